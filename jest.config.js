@@ -1,0 +1,27 @@
+const shared = {
+  testEnvironment: "node",
+  extensionsToTreatAsEsm: [".ts"],
+  moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1"] },
+  modulePathIgnorePatterns: ["<rootDir>/experiments/.*/node_modules"],
+  transform: { "\\.ts$": ["@swc/jest", { jsc: { target: "es2022" } }] },
+};
+
+/** Suites that need more than Node: a downloaded model, a database server, a browser. */
+const needsMore = ["models", "servers", "browser"];
+
+export default {
+  testTimeout: 60_000,
+  projects: [
+    {
+      ...shared,
+      displayName: "offline",
+      testMatch: ["<rootDir>/test/**/*.test.ts"],
+      testPathIgnorePatterns: needsMore.map((suite) => `<rootDir>/test/${suite}/`),
+    },
+    ...needsMore.map((suite) => ({
+      ...shared,
+      displayName: suite,
+      testMatch: [`<rootDir>/test/${suite}/**/*.test.ts`],
+    })),
+  ],
+};

@@ -1,0 +1,160 @@
+/**
+ * What a store holds. Each record is saved as JSON in this shape, so these types are the storage format:
+ * add optional fields freely, and change or remove one only with a migration.
+ * Times are milliseconds since the Unix epoch.
+ */
+
+export type Metadata = Record<string, unknown>;
+export type Role = "user" | "assistant";
+
+/** Calendar dates, both inclusive: "2024-03-09". */
+export interface DateRange {
+  from: string;
+  to: string;
+}
+
+/** Words that refer to a date, such as "last Friday", with the days that they mean. */
+export interface DateMention extends DateRange {
+  phrase: string;
+}
+
+interface Stored {
+  /** Unique within a user. */
+  id: string;
+  /** The order of arrival within a user, set by the store. Replacing a record keeps it. */
+  seq: number;
+}
+
+/** What is left of a turn in every state, so that the same message is recognised when it comes again. */
+interface TurnIdentity extends Stored {
+  conversationId: string;
+  /** A hash of what makes the message the same one: the caller's id, or else its speaker, text and time. */
+  key: string;
+  /** A hash of speaker and text. */
+  digest: string;
+}
+
+interface TurnOrigin extends TurnIdentity {
+  /** The caller's id where one was given, else `id`. */
+  turnId: string;
+  speaker: string;
+  role?: Role;
+  /** Absent for an undated turn. */
+  saidAt?: number;
+  /** The speaker's clock, in minutes ahead of UTC. */
+  utcOffset: number;
+  arrivedAt: number;
+  metadata?: Metadata;
+}
+
+export interface Turn extends TurnOrigin {
+  kind: "turn";
+  text: string;
+  /** Of `text`, in o200k. */
+  tokens: number;
+  dates?: DateMention[];
+}
+
+/** A turn whose text retention has removed. Items that outlived it still cite it. */
+export interface ExpiredTurn extends TurnOrigin {
+  kind: "expired";
+}
+
+/** A forgotten turn. */
+export interface Tombstone extends TurnIdentity {
+  kind: "tombstone";
+}
+
+interface Derived extends Stored {
+  text: string;
+  tokens: number;
+  /** Ids of the turn records behind it. Empty for a note. */
+  cites: string[];
+  /** Of the latest source, on whose clock `utcOffset` is. */
+  saidAt?: number;
+  utcOffset: number;
+  occurredAt?: DateRange;
+  /** "rules", "user", or a model's fingerprint with the hash of its prompts. */
+  madeBy: string;
+}
+
+/** Consecutive turns about one thing. `text` is its title. */
+export interface MemoryEvent extends Derived {
+  kind: "event";
+  conversationId: string;
+  participants: string[];
+  startedAt?: number;
+  /** The other turns that the extractor had in view when it made this event's entries. */
+  seen: string[];
+}
+
+export interface Entry extends Derived {
+  kind: "fact" | "relation";
+  /** Absent for a note from `remember` and for a curator's entry. */
+  eventId?: string;
+  conversationId?: string;
+  speaker?: string;
+  role?: Role;
+  subject?: string;
+  topic?: string;
+  slot?: string;
+  /** From 0, a single happening, to 1, who someone is. */
+  abstraction: number;
+  importance: number;
+  metadata?: Metadata;
+}
+
+export interface Summary extends Derived {
+  kind: "summary";
+  /** Absent for a window of undated turns. */
+  window?: { from: number; to: number };
+  /** Names the window on the user's grid. */
+  windowKey: string;
+  /** The events that it covers. */
+  eventIds: string[];
+  /** The events from outside the window that it was shown. */
+  seedEventIds: string[];
+}
+
+export interface TopicDescription extends Stored {
+  kind: "topic";
+  topic: string;
+  aliases: string[];
+  parents: string[];
+}
+
+/** One applied proposal of the curator. Removing this record and the entries that it made undoes it. */
+export interface Curation extends Stored {
+  kind: "curation";
+  action: "merge" | "abstract" | "retire";
+  appliedAt: number;
+  /** The entries that the proposal was about. */
+  inputs: string[];
+  /** Entries hidden from recall while this record stands. */
+  retired: string[];
+  created: string[];
+}
+
+/** The records that callers see, as an `Item`. */
+export type Recallable = Turn | MemoryEvent | Entry | Summary;
+export type TurnTrace = Turn | ExpiredTurn | Tombstone;
+export type MemoryRecord = Recallable | ExpiredTurn | Tombstone | TopicDescription | Curation;
+
+/** A record on its way into the store. */
+export type Unsaved<R extends MemoryRecord = MemoryRecord> = R extends unknown ? Omit<R, "seq"> : never;
+
+export const ITEM_KINDS = ["turn", "event", "fact", "relation", "summary"] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
+
+export function isEntry(record: MemoryRecord): record is Entry {
+  return record.kind === "fact" || record.kind === "relation";
+}
+
+export function isRecallable(record: MemoryRecord): record is Recallable {
+  return "text" in record;
+}
+
+/** Time order. Undated records come first, and ties keep their order of arrival. */
+export function byTime(a: { saidAt?: number; seq: number }, b: { saidAt?: number; seq: number }): number {
+  return (a.saidAt ?? Number.MIN_SAFE_INTEGER) - (b.saidAt ?? Number.MIN_SAFE_INTEGER) || a.seq - b.seq;
+}

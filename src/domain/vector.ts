@@ -1,0 +1,40 @@
+/** A direction in signed bytes: component `i` of the unit vector is about `values[i] * scale`. */
+export interface PackedVector {
+  values: Int8Array;
+  scale: number;
+}
+
+/** A quarter of the size of floats, and it moves a cosine by about a thousandth. */
+export function packVector(vector: Float32Array): PackedVector {
+  let largest = 0;
+  for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i] as number));
+  const values = new Int8Array(vector.length);
+  if (largest === 0) return { values, scale: 0 };
+  const step = 127 / largest;
+  let squares = 0;
+  for (let i = 0; i < vector.length; i++) {
+    const value = Math.round((vector[i] as number) * step);
+    values[i] = value;
+    squares += value * value;
+  }
+  return { values, scale: Math.fround(1 / Math.sqrt(squares)) };
+}
+
+export function unpackVector({ values, scale }: PackedVector): Float32Array {
+  return Float32Array.from(values, (value) => value * scale);
+}
+
+export function cosine(a: PackedVector, b: PackedVector): number {
+  let dot = 0;
+  for (let i = 0; i < a.values.length; i++) dot += (a.values[i] as number) * (b.values[i] as number);
+  return dot * a.scale * b.scale;
+}
+
+/** The mean direction of one or more vectors. */
+export function centroid(vectors: readonly PackedVector[]): PackedVector {
+  const sum = new Float32Array(vectors[0]?.values.length ?? 0);
+  for (const { values, scale } of vectors) {
+    for (let i = 0; i < sum.length; i++) sum[i] = (sum[i] as number) + (values[i] as number) * scale;
+  }
+  return packVector(sum);
+}

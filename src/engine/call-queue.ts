@@ -1,0 +1,102 @@
+import PQueue from "p-queue";
+import { MemoryError, messageOf } from "../domain/memory-error.js";
+import { MINUTE_MS } from "../domain/time.js";
+import { type Clock, pause } from "../ports/clock.js";
+
+export interface CallLimits {
+  concurrency: number;
+  requestsPerMinute?: number;
+  timeoutMs: number;
+}
+
+interface CallOptions {
+  signal?: AbortSignal;
+  /** Someone is waiting for this call, so it goes ahead of background work. */
+  urgent?: boolean;
+}
+
+const FIRST_BACKOFF_MS = 500;
+const LONGEST_BACKOFF_MS = MINUTE_MS;
+
+/** How long to wait after a number of failures in a row, unless the provider has said. */
+export function backoffMs(error: MemoryError, earlierFailures: number): number {
+  if (error.retryAfterMs !== undefined) return error.retryAfterMs;
+  if (!error.retryable) return LONGEST_BACKOFF_MS;
+  return Math.min(FIRST_BACKOFF_MS * 2 ** earlierFailures, LONGEST_BACKOFF_MS);
+}
+
+/** An error from a model of the caller's own. With an HTTP status on it, that decides whether to try again. */
+function providerError(cause: unknown): MemoryError {
+  if (cause instanceof MemoryError) return cause;
+  const status = (cause as { status?: unknown } | null)?.status;
+  const refused = status === 401 || status === 402 || status === 403;
+  return new MemoryError({
+    code: refused ? "PROVIDER_REFUSED" : "PROVIDER_UNAVAILABLE",
+    problem: `The model failed: ${messageOf(cause).slice(0, 200)}.`,
+    remedy: "Nothing is lost, and the work goes on once the model answers.",
+    retryable: !refused,
+    cause,
+  });
+}
+
+/** The one queue that every call to a provider goes through. */
+export class CallQueue {
+  readonly #queue: PQueue;
+  #nextStartAt = 0;
+
+  constructor(
+    readonly limits: CallLimits,
+    private readonly clock: Clock,
+  ) {
+    this.#queue = new PQueue({ concurrency: limits.concurrency });
+  }
+
+  /** Makes one attempt. It rejects with the signal's reason when cancelled, and otherwise with a `MemoryError`. */
+  run<Result>(call: (signal: AbortSignal) => Promise<Result>, { signal, urgent }: CallOptions): Promise<Result> {
+    return this.#queue.add(
+      async () => {
+        await this.#awaitRateLimit(signal);
+        signal?.throwIfAborted();
+        return this.#withTimeout(call, signal);
+      },
+      { signal, priority: urgent ? 1 : 0 },
+    );
+  }
+
+  /** Spaces the starts evenly, on the injected clock, which p-queue's own interval would not follow. */
+  async #awaitRateLimit(signal?: AbortSignal): Promise<void> {
+    if (!this.limits.requestsPerMinute) return;
+    const now = this.clock.now();
+    const startAt = Math.max(now, this.#nextStartAt);
+    this.#nextStartAt = startAt + MINUTE_MS / this.limits.requestsPerMinute;
+    if (startAt > now) await pause(this.clock, startAt - now, signal);
+  }
+
+  async #withTimeout<Result>(call: (signal: AbortSignal) => Promise<Result>, outer?: AbortSignal): Promise<Result> {
+    const controller = new AbortController();
+    const cancel = (): void => controller.abort(outer?.reason);
+    outer?.addEventListener("abort", cancel);
+    const cancelTimer = this.clock.after(this.limits.timeoutMs, () => controller.abort(this.#timeout()));
+    // A model may ignore its signal, so the abort also ends the wait.
+    const aborted = new Promise<never>((_, reject) => {
+      controller.signal.addEventListener("abort", () => reject(controller.signal.reason));
+    });
+    try {
+      return await Promise.race([aborted, call(controller.signal)]);
+    } catch (error) {
+      throw controller.signal.aborted ? controller.signal.reason : providerError(error);
+    } finally {
+      cancelTimer();
+      outer?.removeEventListener("abort", cancel);
+    }
+  }
+
+  #timeout(): MemoryError {
+    return new MemoryError({
+      code: "PROVIDER_TIMEOUT",
+      problem: `The model gave no answer within ${this.limits.timeoutMs / 1000} seconds.`,
+      remedy: "Nothing is lost. If the model is just slow, raise limits.timeoutMs.",
+      retryable: true,
+    });
+  }
+}

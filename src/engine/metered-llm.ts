@@ -1,0 +1,62 @@
+import { MemoryError } from "../domain/memory-error.js";
+import { DAY_MS } from "../domain/time.js";
+import { countTokens } from "../language/tokens.js";
+import type { Clock } from "../ports/clock.js";
+import type { Llm, LlmReply, LlmRequest } from "../ports/llm.js";
+import type { Store } from "../ports/store.js";
+import type { CallQueue } from "./call-queue.js";
+
+interface Metering {
+  queue: CallQueue;
+  store: Store;
+  clock: Clock;
+  dailyTokens?: number;
+}
+
+function reported(count: number | undefined): number | undefined {
+  return Number.isSafeInteger(count) ? count : undefined;
+}
+
+/** A model behind the call queue, with its tokens counted against a user and the daily cap. */
+export class MeteredLlm {
+  constructor(
+    private readonly llm: Llm,
+    private readonly metering: Metering,
+  ) {}
+
+  for(userId: string): Llm {
+    const { fingerprint, contextTokens } = this.llm;
+    return { fingerprint, contextTokens, complete: (request) => this.#complete(userId, request) };
+  }
+
+  async #complete(userId: string, request: LlmRequest): Promise<LlmReply> {
+    const { queue, store } = this.metering;
+    await this.#checkCap();
+    const reply = await queue.run((signal) => this.llm.complete({ ...request, signal }), {
+      signal: request.signal,
+      urgent: request.purpose === "answer",
+    });
+    const text = typeof reply?.text === "string" ? reply.text : "";
+    const usage = {
+      inputTokens:
+        reported(reply?.usage?.inputTokens) ??
+        request.messages.reduce((sum, { content }) => sum + countTokens(content), 0),
+      outputTokens: reported(reply?.usage?.outputTokens) ?? countTokens(text),
+    };
+    await store.addUsage(userId, { calls: 1, ...usage });
+    return { text, usage, finishReason: reply?.finishReason };
+  }
+
+  async #checkCap(): Promise<void> {
+    const { store, clock, dailyTokens } = this.metering;
+    if (dailyTokens === undefined) return;
+    const { inputTokens, outputTokens } = await store.usage({ today: true });
+    if (inputTokens + outputTokens < dailyTokens) return;
+    throw new MemoryError({
+      code: "TOKEN_CAP_REACHED",
+      problem: `Today's cap of ${dailyTokens} tokens is used up.`,
+      remedy: "Work goes on at midnight UTC, or when limits.dailyTokens is raised.",
+      retryAfterMs: DAY_MS - (clock.now() % DAY_MS),
+    });
+  }
+}

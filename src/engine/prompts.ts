@@ -1,0 +1,16 @@
+import { readFileSync } from "node:fs";
+import { packageFile } from "../domain/package-file.js";
+
+/** The instructions in `prompts/`, unless the caller has given their own. */
+export class Prompts {
+  readonly #texts: Record<string, string | undefined>;
+
+  constructor(replacements: Record<string, string | undefined> = {}) {
+    this.#texts = { ...replacements };
+  }
+
+  get(name: string): string {
+    this.#texts[name] ??= readFileSync(packageFile(`prompts/${name}.md`), "utf8").trim();
+    return this.#texts[name];
+  }
+}

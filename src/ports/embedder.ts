@@ -1,0 +1,13 @@
+export interface EmbedOptions {
+  purpose: "query" | "document";
+  signal?: AbortSignal;
+}
+
+export interface Embedder {
+  /** Vectors are comparable only when their fingerprints match. It is stored, so it holds no secret. */
+  readonly fingerprint: string;
+  /** Left out where only the first reply tells. */
+  readonly dimensions?: number;
+  /** Resolves to one vector per text, in input order, or rejects as a whole. */
+  embed(texts: string[], options: EmbedOptions): Promise<Float32Array[]>;
+}

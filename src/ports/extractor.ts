@@ -1,0 +1,42 @@
+import type { DateRange, Entry, Turn } from "../domain/records.js";
+
+export interface ExtractionRequest {
+  /** The turns just before the first event, to resolve pronouns. Nothing is extracted from them. */
+  context: readonly Turn[];
+  /** Consecutive events of one conversation. */
+  events: readonly (readonly Turn[])[];
+  /** The user's nearest topics, as "life/home" or "life/home (slots: city)", for a model to reuse. */
+  knownTopics: readonly string[];
+  signal: AbortSignal;
+}
+
+export interface EntryDraft {
+  kind: Entry["kind"];
+  text: string;
+  /** From the request's events, never from its context. The last one gives the entry its event and speaker. */
+  turns: Turn[];
+  subject?: string;
+  occurredAt?: DateRange;
+  topic?: string;
+  slot?: string;
+  abstraction: number;
+  importance: number;
+}
+
+export interface Extraction {
+  entries: EntryDraft[];
+  /** Entries that were thrown out for citing or crediting wrongly. */
+  dropped: number;
+}
+
+export interface Extractor {
+  readonly madeBy: string;
+  /** How much dialogue to hand over in one request. */
+  readonly batchTokens: number;
+  /**
+   * "batch": an entry may draw on any turn of the request.
+   * "event": on its own event only, so forgetting a turn redoes only that event.
+   */
+  readonly sees: "batch" | "event";
+  extract(request: ExtractionRequest): Promise<Extraction>;
+}

@@ -1,0 +1,180 @@
+import type { MemoryErrorCode } from "../domain/memory-error.js";
+import type { MemoryRecord, Turn, TurnTrace, Unsaved } from "../domain/records.js";
+import type { PackedVector } from "../domain/vector.js";
+
+/** "extract" has a job for each conversation; the others have one for each user. */
+export type Task = "extract" | "embed" | "index" | "summarize" | "upkeep";
+
+export interface JobKey {
+  task: Task;
+  /** The conversation for "extract", and otherwise empty. */
+  lane: string;
+}
+
+/** The right to do one job until the lease runs out. */
+export interface Lease extends JobKey {
+  userId: string;
+  token: string;
+  /** Failed runs since the last good one. */
+  setbacks: number;
+}
+
+export interface Failure {
+  code: MemoryErrorCode;
+  message: string;
+}
+
+/** One piece of work that is owed: this task, on this record. */
+export interface Chore extends JobKey {
+  recordId: string;
+  /** For "extract": the event ends with this turn. */
+  closes?: boolean;
+}
+
+export interface OwedChore extends Chore {
+  /** Absent once the record has been removed. */
+  record?: MemoryRecord;
+}
+
+export interface RecordVectors {
+  recordId: string;
+  /** The embedder's. */
+  fingerprint: string;
+  /** One for each passage. */
+  vectors: PackedVector[];
+}
+
+/** Applied whole or not at all. */
+export interface Change {
+  /** The change is refused unless this lease is still held. */
+  lease?: Lease;
+  /** The change is refused unless these records still exist and none has become a tombstone or expired. */
+  requires?: readonly string[];
+  /** Removes records with their vectors and chores, before `put`. */
+  remove?: readonly string[];
+  /** Adds records. One whose id exists is replaced, and loses its vectors and chores if it has no text. */
+  put?: readonly Unsaved[];
+  dropVectors?: readonly string[];
+  vectors?: readonly RecordVectors[];
+  /** Chores that this change completes. It is refused unless all are still owed. */
+  done?: { task: Task; recordIds: readonly string[] };
+  /** Sets chores aside until `retry`, making any that do not exist yet. */
+  failed?: { chores: readonly Chore[]; failure: Failure };
+  /** New chores. Their jobs become due at once. */
+  chores?: readonly Chore[];
+  /** Ends the open event of a conversation. */
+  closes?: string;
+  /** Makes jobs due, at once or no later than `dueAt`. */
+  wake?: readonly (JobKey & { dueAt?: number })[];
+  /** Small named values of the user's. `null` removes one. */
+  state?: Record<string, unknown>;
+  /** Removed text must be gone from the store's files when the call resolves. */
+  scrub?: boolean;
+}
+
+/** Reads under the user's write lock. */
+export interface LockedReader {
+  records(): Promise<MemoryRecord[]>;
+  /** The turns that have one of these keys. */
+  turnsByKey(keys: readonly string[]): Promise<TurnTrace[]>;
+  /** The latest turns of a conversation, oldest first. */
+  tail(conversationId: string, limit: number): Promise<TurnTrace[]>;
+}
+
+/** How far a reader has got. Additions raise the revision; a removal or replacement changes the epoch. */
+export interface Version {
+  epoch: string;
+  revision: number;
+}
+
+export interface Delta {
+  version: Version;
+  /** True when this is everything, to replace what the reader holds. */
+  whole: boolean;
+  /** In order of arrival. */
+  records: MemoryRecord[];
+  vectors: RecordVectors[];
+}
+
+export interface Usage {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** Entries that a model cited or credited wrongly. */
+  droppedEntries: number;
+}
+
+export interface Census {
+  records: Partial<Record<MemoryRecord["kind"], number>>;
+  /** Chores that are owed, with when the oldest was made. */
+  owed: { task: Task; count: number; since: number }[];
+  failed: (JobKey & Failure & { userId: string; count: number })[];
+  /** Jobs whose last run failed, and which will be tried again. */
+  paused: (Failure & { task: Task; jobs: number; until: number })[];
+}
+
+export interface JobFilter {
+  userId?: string;
+  tasks: readonly Task[];
+  lane?: string;
+}
+
+export interface JobState extends JobKey {
+  userId: string;
+  dueAt: number;
+  leased: boolean;
+  failure?: Failure;
+}
+
+/** Records, and the work that is owed on them. Every method is atomic. */
+export interface RecordStore {
+  /** Resolves to false, with nothing written, when a condition of the change fails. */
+  commit(userId: string, change: Change): Promise<boolean>;
+  /**
+   * Reads, decides and writes with no other write to this user in between. `decide` does no other I/O.
+   * The write is on disk when this resolves.
+   */
+  revise<Result>(
+    userId: string,
+    decide: (read: LockedReader) => Promise<{ change?: Change; result: Result }>,
+  ): Promise<Result>;
+  /** Removes all trace of a user, and scrubs the files. */
+  dropUser(userId: string): Promise<void>;
+  /** What is new since a version, with vectors from one embedder. `undefined` for a user with nothing stored. */
+  changes(userId: string, since: Version | undefined, fingerprint?: string): Promise<Delta | undefined>;
+  /** A job's chores that have not failed, in their records' order of arrival. */
+  chores(userId: string, job: JobKey, limit: number): Promise<OwedChore[]>;
+  /** Ids of the records whose chore for this task is owed, or has failed. */
+  choreIds(userId: string, task: Task, which: "owed" | "failed"): Promise<string[]>;
+  vectors(userId: string, recordIds: readonly string[]): Promise<RecordVectors[]>;
+  /** The turns of a conversation that arrived just before one, oldest first. */
+  turnsBefore(userId: string, turn: Turn, limit: number): Promise<Turn[]>;
+  state<Value>(userId: string, name: string): Promise<Value | undefined>;
+  users(page: { prefix?: string; after?: string; limit: number }): Promise<string[]>;
+}
+
+export interface JobStore {
+  /** Leases the due job whose turn it is. With `early`, a job need not be due. */
+  claim(filter: JobFilter & { early?: boolean }, leaseMs: number): Promise<Lease | undefined>;
+  renew(lease: Lease, leaseMs: number): Promise<boolean>;
+  /** Gives a job back, to run again at `dueAt`. With none it ends, unless it was woken in the meantime. */
+  release(lease: Lease, outcome: { dueAt?: number; failure?: Failure }): Promise<void>;
+  /** The jobs that come due first. */
+  jobs(filter: JobFilter, limit: number): Promise<JobState[]>;
+  /** Ends open events, and makes waiting and paused jobs due now. */
+  hurry(filter: JobFilter): Promise<void>;
+  /** Makes failed chores owed again, and resolves to how many. */
+  retry(userId?: string): Promise<number>;
+}
+
+export interface Store extends RecordStore, JobStore {
+  census(userId?: string): Promise<Census>;
+  addUsage(userId: string, usage: Partial<Usage>): Promise<void>;
+  /** `today` is the current day in UTC. */
+  usage(filter: { userId?: string; today?: boolean }): Promise<Usage>;
+  /** A value that holds for the whole store. */
+  setting(name: string): Promise<string | undefined>;
+  /** Writes it unless one exists and `replace` is off, and resolves to the value that stands. */
+  putSetting(name: string, value: string, options?: { replace?: boolean }): Promise<string>;
+  close(): Promise<void>;
+}

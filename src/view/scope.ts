@@ -1,0 +1,74 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Filter } from "../domain/input.js";
+import { isEntry, type Metadata, type Recallable } from "../domain/records.js";
+import { readEnd, readMoment } from "../domain/time.js";
+import type { UserView } from "./user-view.js";
+
+/** What narrows a call within one user's memory. */
+export interface Scope {
+  conversationId?: string;
+  asOf?: number;
+  from?: number;
+  to?: number;
+  speaker?: string;
+  metadata?: Metadata;
+}
+
+/** A turn, or a note, which cites no turn and so answers for itself. */
+interface Statement {
+  conversationId?: string;
+  saidAt?: number;
+  speaker?: string;
+  metadata?: Metadata;
+}
+
+export function readScope(
+  { conversationId, asOf, filter = {} }: { conversationId?: string; asOf?: Date | string; filter?: Filter },
+  timeZone: string,
+): Scope {
+  return {
+    conversationId,
+    asOf: asOf === undefined ? undefined : readEnd(asOf, timeZone),
+    from: filter.from === undefined ? undefined : readMoment(filter.from, timeZone)?.at,
+    to: filter.to === undefined ? undefined : readEnd(filter.to, timeZone),
+    speaker: filter.speaker?.toLowerCase(),
+    // Through JSON, as the stored side has been.
+    metadata: filter.metadata && JSON.parse(JSON.stringify(filter.metadata)),
+  };
+}
+
+export function isNarrowed(scope: Scope): boolean {
+  return Object.values(scope).some((limit) => limit !== undefined);
+}
+
+/** Objects match key by key, and a list matches when it holds everything that is wanted. */
+function contains(held: unknown, wanted: unknown): boolean {
+  if (Array.isArray(held)) return [wanted].flat().every((one) => held.some((value) => contains(value, one)));
+  if (typeof wanted !== "object" || wanted === null || Array.isArray(wanted)) return isDeepStrictEqual(held, wanted);
+  if (typeof held !== "object" || held === null) return false;
+  return Object.entries(wanted).every(
+    ([key, one]) => Object.hasOwn(held, key) && contains((held as Metadata)[key], one),
+  );
+}
+
+/** An undated statement fails every limit on time, since it may have been said at any. */
+export function statementPasses({ conversationId, saidAt, speaker, metadata }: Statement, scope: Scope): boolean {
+  const at = saidAt ?? Number.NaN;
+  return (
+    (scope.conversationId === undefined || conversationId === scope.conversationId) &&
+    (scope.asOf === undefined || at <= scope.asOf) &&
+    (scope.from === undefined || at >= scope.from) &&
+    (scope.to === undefined || at <= scope.to) &&
+    (scope.speaker === undefined || speaker?.toLowerCase() === scope.speaker) &&
+    (scope.metadata === undefined || contains(metadata ?? {}, scope.metadata))
+  );
+}
+
+/** A derived record is in scope only if every turn that it cites is. A retired entry never is. */
+export function inScope(view: UserView, record: Recallable, scope: Scope): boolean {
+  if (record.kind === "turn") return statementPasses(record, scope);
+  if (view.isRetired(record.id)) return false;
+  if (!isNarrowed(scope)) return true;
+  if (isEntry(record) && record.cites.length === 0) return statementPasses(record, scope);
+  return view.turnsBehind(record).every((turn) => statementPasses(turn, scope));
+}

@@ -1,0 +1,70 @@
+import type { RecordStore } from "../ports/store.js";
+import { UserView } from "./user-view.js";
+
+/** What a view weighs before it holds anything, so that many tiny users cannot outgrow the bound. */
+const EMPTY_VIEW_BYTES = 16 * 1024;
+
+/** The views of the most recently active users, within a bound in bytes. The view in use is always kept. */
+export class ViewCache {
+  /** Least recently used first. */
+  readonly #held = new Map<string, { view: UserView; bytes: number; fingerprint?: string }>();
+  readonly #refreshing = new Map<string, Promise<UserView>>();
+  #bytes = 0;
+  #latest: string | undefined;
+
+  constructor(
+    private readonly store: RecordStore,
+    private readonly maxBytes: number,
+    /** Whose vectors to load, if any. */
+    private readonly fingerprint: () => string | undefined,
+  ) {}
+
+  /** A view with everything that was committed before this call, by any process. */
+  async of(userId: string): Promise<UserView> {
+    // One refresh at a time for a user, or two would apply the same rows.
+    const refresh = (): Promise<UserView> => this.#refresh(userId);
+    const mine = this.#refreshing.get(userId)?.then(refresh, refresh) ?? refresh();
+    this.#refreshing.set(userId, mine);
+    try {
+      return await mine;
+    } finally {
+      if (this.#refreshing.get(userId) === mine) this.#refreshing.delete(userId);
+    }
+  }
+
+  evict(userId: string): void {
+    this.#bytes -= this.#held.get(userId)?.bytes ?? 0;
+    this.#held.delete(userId);
+  }
+
+  async #refresh(userId: string): Promise<UserView> {
+    const fingerprint = this.fingerprint();
+    const held = this.#held.get(userId);
+    const known = held?.fingerprint === fingerprint ? held?.view : undefined;
+    const delta = await this.store.changes(userId, known?.version, fingerprint);
+    this.evict(userId);
+    if (!delta) return new UserView(userId);
+    const view = known && !delta.whole ? known : new UserView(userId);
+    view.apply(delta);
+    this.#makeRoom(view.bytes);
+    const bytes = EMPTY_VIEW_BYTES + view.bytes;
+    this.#held.set(userId, { view, bytes, fingerprint });
+    this.#bytes += bytes;
+    this.#latest = userId;
+    return view;
+  }
+
+  #makeRoom(bytes: number): void {
+    // Projections are built after a view is handed out, so the latest view is weighed again.
+    const latest = this.#latest && this.#held.get(this.#latest);
+    if (latest) {
+      const weight = EMPTY_VIEW_BYTES + latest.view.bytes;
+      this.#bytes += weight - latest.bytes;
+      latest.bytes = weight;
+    }
+    for (const userId of this.#held.keys()) {
+      if (this.#bytes + bytes <= this.maxBytes) break;
+      this.evict(userId);
+    }
+  }
+}
