@@ -10,7 +10,7 @@ const PIECE = new RegExp(
 const ASCII_WORD = /[a-z0-9]{1,64}/g;
 const NOT_ASCII = /[^\0-\x7f\u2010-\u201f\u2026]/;
 /** Latin, Greek and Cyrillic accents, and the optional vowels of Hebrew and Arabic. */
-const OPTIONAL_MARKS = /[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\ufe0f]/g;
+const OPTIONAL_MARKS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]|\u0640|\ufe0f/g;
 const CONTRACTION = /(?<=\w)['’](?:s|d|m|ll|re|ve)\b|(?<=n)['’](?=t\b)|\b(?:[cdjlmnst]|qu)['’](?=\w)/g;
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ø: "o", æ: "ae", œ: "oe", ł: "l", đ: "d", ı: "i" };
 /** Japanese writes its grammar in short runs of hiragana. */
