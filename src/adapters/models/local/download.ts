@@ -1,0 +1,110 @@
+import { createHash, randomUUID } from "node:crypto";
+import { mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { MemoryError, messageOf } from "../../../domain/memory-error.js";
+import type { Clock } from "../../../ports/clock.js";
+import type { Progress } from "../../../ports/reporter.js";
+import type { LocalModel, ModelFile } from "./catalog.js";
+
+export interface DownloadOptions {
+  clock: Clock;
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+}
+
+const STALL_MS = 10_000;
+const PROGRESS_STEP_BYTES = 1024 * 1024;
+
+async function isPresent(folder: string, file: ModelFile): Promise<boolean> {
+  const found = await stat(join(folder, file.name)).catch(() => undefined);
+  return found?.size === file.bytes;
+}
+
+function urlOf(model: LocalModel, file: ModelFile): string {
+  const endpoint = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
+  return `${endpoint}/${model.repository}/resolve/${model.revision}/${file.name}`;
+}
+
+/** The file's bytes. It is held in memory until it is checked, so an interrupted download leaves nothing behind. */
+async function fetchFile(
+  url: string,
+  file: ModelFile,
+  { clock, signal }: DownloadOptions,
+  onBytes: (count: number) => void,
+): Promise<Uint8Array[]> {
+  const stalled = new AbortController();
+  const watch = (): (() => void) =>
+    clock.after(STALL_MS, () => stalled.abort(new Error(`nothing arrived for ${STALL_MS / 1000} seconds`)));
+  let stopWatching = watch();
+  try {
+    const response = await fetch(url, { signal: AbortSignal.any([signal, stalled.signal]) });
+    if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);
+    const chunks: Uint8Array[] = [];
+    const hash = createHash("sha256");
+    let received = 0;
+    for await (const chunk of response.body) {
+      stopWatching();
+      stopWatching = watch();
+      chunks.push(chunk);
+      hash.update(chunk);
+      received += chunk.length;
+      if (received > file.bytes) break;
+      onBytes(chunk.length);
+    }
+    if (hash.digest("hex") !== file.sha256) throw new Error(`${file.name} arrived with the wrong checksum`);
+    return chunks;
+  } finally {
+    stopWatching();
+    stalled.abort();
+  }
+}
+
+/** Processes that download at once each rename a whole, equal file into place. */
+async function writeAtomically(path: string, chunks: Uint8Array[]): Promise<void> {
+  const partial = `${path}.${randomUUID()}.partial`;
+  try {
+    await writeFile(partial, Buffer.concat(chunks), { flush: true });
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+function byteCounter(total: number, onProgress: DownloadOptions["onProgress"]): (count: number) => void {
+  let done = 0;
+  let next = 0;
+  return (count) => {
+    done += count;
+    if (done < Math.min(next, total)) return;
+    next = done + PROGRESS_STEP_BYTES;
+    onProgress({ stage: "download", done, total });
+  };
+}
+
+function notDownloaded(model: LocalModel, folder: string, error: unknown): MemoryError {
+  // fetch says only "fetch failed", and keeps the reason in the cause.
+  const reason = messageOf((error as Error).cause ?? error).replace(/\/\/\S+@/g, "//") || messageOf(error);
+  return new MemoryError({
+    code: "LOCAL_MODEL_UNAVAILABLE",
+    problem: `The model ${model.repository} could not be downloaded: ${reason}.`,
+    remedy:
+      "Check the connection, set HF_ENDPOINT to a mirror, " +
+      `or put its ${model.weights.name} and ${model.tokenizer.name} in ${folder}.`,
+  });
+}
+
+/** Fetches whichever of the model's files the folder lacks. */
+export async function downloadModel(model: LocalModel, folder: string, options: DownloadOptions): Promise<void> {
+  const missing: ModelFile[] = [];
+  for (const file of [model.tokenizer, model.weights]) if (!(await isPresent(folder, file))) missing.push(file);
+  const total = missing.reduce((sum, { bytes }) => sum + bytes, 0);
+  const onBytes = byteCounter(total, options.onProgress);
+  try {
+    for (const file of missing) {
+      await mkdir(folder, { recursive: true });
+      await writeAtomically(join(folder, file.name), await fetchFile(urlOf(model, file), file, options, onBytes));
+    }
+  } catch (error) {
+    throw notDownloaded(model, folder, error);
+  }
+}

@@ -1,0 +1,96 @@
+import { MemoryError } from "../../domain/memory-error.js";
+
+/** A server's "no". Its text may echo the key or the conversation, so it is matched but never passed on. */
+export interface Rejection {
+  status: number;
+  /** The `error` of the reply's body. */
+  detail: unknown;
+  headers?: Headers;
+}
+
+/** The request was over a limit of the model or the server, and a smaller one may pass. */
+export class RequestTooLarge extends MemoryError {}
+
+const TOO_LARGE =
+  /context.{0,12}(length|size|window)|(input|prompt|request|batch).{0,30}too (long|large|big)|too many (tokens|inputs)|tokens per request|batch size|at most \d+ requests/i;
+const FILTERED = /content.?(filter|policy|management policy)|invalid_prompt|moderation|data_inspection_failed/i;
+const NO_CREDIT = /insufficient.(quota|balance|credits)|credit balance|billing_(hard_limit|not_active)/i;
+const BAD_KEY = /api.key.(not.valid|invalid)|(invalid|incorrect).api.key/i;
+
+const REMEDIES: Record<number, string> = {
+  401: "Check apiKey.",
+  402: "Add credit to the account.",
+  403: "Check that apiKey may use this model.",
+  404: "Check the model's name, and that baseURL is the API's root, which often ends in /v1.",
+};
+
+export function textOf({ detail }: Rejection): string {
+  return JSON.stringify(detail) ?? "";
+}
+
+/** The status, with those fields of the body that hold identifiers and so cannot be an echo. */
+function describe({ status, detail }: Rejection): string {
+  const { code, type, param } = Object(detail);
+  const labels = [code ?? type, param].filter((label) => typeof label === "string" && /^[a-z_]{1,40}$/.test(label));
+  return [`status ${status}`, ...labels].join(", ");
+}
+
+function retryAfterMs({ headers }: Rejection): number | undefined {
+  const after = headers?.get("retry-after") || "never";
+  const answeredAt = Date.parse(headers?.get("date") ?? "") || Date.now();
+  const waits = [Number(headers?.get("retry-after-ms")), Number(after) * 1000];
+  if (Number.isNaN(Number(after))) waits.push(Date.parse(after) - answeredAt);
+  return waits.find((wait) => wait > 0 && Number.isFinite(wait));
+}
+
+export function refused(problem: string, remedy: string): MemoryError {
+  return new MemoryError({ code: "PROVIDER_REFUSED", problem, remedy: `${remedy} Nothing is lost.` });
+}
+
+export function unusable(problem: string, remedy: string): MemoryError {
+  return new MemoryError({ code: "UNUSABLE_REPLY", problem, remedy });
+}
+
+export function unavailable(problem: string, retryAfter?: number): MemoryError {
+  return new MemoryError({
+    code: "PROVIDER_UNAVAILABLE",
+    problem,
+    remedy: "Nothing is lost, and the work goes on once the server answers.",
+    retryable: true,
+    retryAfterMs: retryAfter,
+  });
+}
+
+export function isBadRequest({ status }: Rejection): boolean {
+  return status === 400 || status === 422;
+}
+
+/** What a rejection means, or nothing for a bad request whose cause it does not make plain. */
+export function explain(rejection: Rejection, who: string): MemoryError | undefined {
+  const { status } = rejection;
+  const text = textOf(rejection);
+  const facts = `(${describe(rejection)})`;
+  if (NO_CREDIT.test(text)) return refused(`${who} has no quota left ${facts}.`, REMEDIES[402] as string);
+  // llama.cpp reports some of these as 500, and OpenAI one that is over the limit for a minute as 429.
+  if (status === 413 || (TOO_LARGE.test(text) && !(status in REMEDIES))) {
+    return new RequestTooLarge({
+      code: "UNUSABLE_REPLY",
+      problem: `${who} found the request too large ${facts}.`,
+      remedy: "Set llm.contextTokens to the model's context window, or give the server a larger one.",
+    });
+  }
+  if (status === 408 || status === 409 || status === 429 || status >= 500) {
+    return unavailable(`${who} is busy or failing ${facts}.`, retryAfterMs(rejection));
+  }
+  if (FILTERED.test(text)) return unusable(`${who} filtered the text out ${facts}.`, "Try another model.");
+  if (isBadRequest(rejection) && !BAD_KEY.test(text)) return undefined;
+  const remedy = REMEDIES[isBadRequest(rejection) ? 401 : status] ?? "Check baseURL.";
+  return refused(`${who} refused the call ${facts}.`, remedy);
+}
+
+/** A server that has accepted other calls objects to this text. One that never has objects to the set-up. */
+export function unexplained(rejection: Rejection, who: string, hasAnswered: boolean): MemoryError {
+  const problem = `${who} rejected the request (${describe(rejection)}).`;
+  const remedy = "Check the model's name and options; the server's log has the reason.";
+  return hasAnswered ? unusable(problem, remedy) : refused(problem, remedy);
+}
