@@ -2,6 +2,9 @@ import type { LocalModel } from "./catalog.js";
 import { OnnxGraph } from "./onnx-graph.js";
 import type { Weight, Weights } from "./safetensors.js";
 
+/** Names the converted files that users keep. Raise it with any change to the graph. */
+export const GRAPH_VERSION = 1;
+
 const LAYER_NORM = { epsilon: 1e-12 };
 /** With larger weights, the sum of two products overflows 16 bits on processors that have only AVX2. */
 const LARGEST_WEIGHT = 64;

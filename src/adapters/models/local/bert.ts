@@ -1,11 +1,14 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import ort, { type InferenceSession, type Tensor } from "onnxruntime-node";
-import { bertGraph } from "./bert-graph.js";
+import { bertGraph, GRAPH_VERSION } from "./bert-graph.js";
 import type { LocalModel } from "./catalog.js";
 import { readSafetensors } from "./safetensors.js";
+import { writeAtomically } from "./write-atomically.js";
 
 /** Half of the cores stay with the application, and a short text cannot keep more than four busy. */
 const THREADS = Math.min(4, Math.ceil(availableParallelism() / 2));
@@ -14,6 +17,22 @@ const MOST_CHARACTERS_PER_TOKEN = 16;
 
 function row(values: number[]): Tensor {
   return new ort.Tensor("int32", Int32Array.from(values), [1, values.length]);
+}
+
+/** Converts the published weights on first use, and keeps the result for a quicker start. */
+async function openSession(model: LocalModel, folder: string): Promise<InferenceSession> {
+  const options = { intraOpNumThreads: THREADS };
+  const converted = join(folder, `eventmem-${GRAPH_VERSION}-${model.weights.sha256.slice(0, 8)}.onnx`);
+  if (existsSync(converted)) return ort.InferenceSession.create(converted, options);
+  const weights = await readFile(join(folder, model.weights.name));
+  // The file may have been put there by hand.
+  if (createHash("sha256").update(weights).digest("hex") !== model.weights.sha256) {
+    throw new Error(`${model.weights.name} has the wrong checksum`);
+  }
+  const graph = bertGraph(readSafetensors(weights), model);
+  // In a read-only folder, every start converts again.
+  await writeAtomically(converted, graph).catch(() => undefined);
+  return ort.InferenceSession.create(graph, options);
 }
 
 /** A loaded model. Running it blocks the thread. */
@@ -25,8 +44,7 @@ export class Bert {
   ) {}
 
   static async load(model: LocalModel, folder: string): Promise<Bert> {
-    const weights = readSafetensors(await readFile(join(folder, model.weights.name)));
-    const session = await ort.InferenceSession.create(bertGraph(weights, model), { intraOpNumThreads: THREADS });
+    const session = await openSession(model, folder);
     const tokenizer = new Tokenizer(JSON.parse(await readFile(join(folder, model.tokenizer.name), "utf8")), {});
     return new Bert(session, tokenizer, model.maxTokens);
   }

@@ -17,23 +17,21 @@ export interface LocalModel {
   tokenizer: ModelFile;
 }
 
-export const EMBEDDING_DIMENSIONS = 384;
-
 export const EMBEDDING_MODEL: LocalModel = {
-  repository: "sentence-transformers/all-MiniLM-L6-v2",
-  revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+  repository: "intfloat/e5-small-v2",
+  revision: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
   head: "embedding",
   attentionHeads: 12,
-  maxTokens: 256,
+  maxTokens: 512,
   weights: {
     name: "model.safetensors",
-    bytes: 90_868_376,
-    sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    bytes: 133_466_304,
+    sha256: "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
   },
   tokenizer: {
     name: "tokenizer.json",
-    bytes: 466_247,
-    sha256: "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+    bytes: 711_396,
+    sha256: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
   },
 };
 

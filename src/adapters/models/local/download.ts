@@ -1,10 +1,11 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { MemoryError, messageOf } from "../../../domain/memory-error.js";
 import type { Clock } from "../../../ports/clock.js";
 import type { Progress } from "../../../ports/reporter.js";
 import type { LocalModel, ModelFile } from "./catalog.js";
+import { writeAtomically } from "./write-atomically.js";
 
 export interface DownloadOptions {
   clock: Clock;
@@ -31,7 +32,7 @@ async function fetchFile(
   file: ModelFile,
   { clock, signal }: DownloadOptions,
   onBytes: (count: number) => void,
-): Promise<Uint8Array[]> {
+): Promise<Uint8Array> {
   const stalled = new AbortController();
   const watch = (): (() => void) =>
     clock.after(STALL_MS, () => stalled.abort(new Error(`nothing arrived for ${STALL_MS / 1000} seconds`)));
@@ -52,21 +53,10 @@ async function fetchFile(
       onBytes(chunk.length);
     }
     if (hash.digest("hex") !== file.sha256) throw new Error(`${file.name} arrived with the wrong checksum`);
-    return chunks;
+    return Buffer.concat(chunks);
   } finally {
     stopWatching();
     stalled.abort();
-  }
-}
-
-/** Processes that download at once each rename a whole, equal file into place. */
-async function writeAtomically(path: string, chunks: Uint8Array[]): Promise<void> {
-  const partial = `${path}.${randomUUID()}.partial`;
-  try {
-    await writeFile(partial, Buffer.concat(chunks), { flush: true });
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
   }
 }
 

@@ -4,8 +4,9 @@ import type { Embedder } from "../../../ports/embedder.js";
 import type { Progress } from "../../../ports/reporter.js";
 import type { Reranker } from "../../../ports/reranker.js";
 import { systemClock } from "../../system-clock.js";
-import { EMBEDDING_DIMENSIONS, EMBEDDING_MODEL, type LocalModel, RERANKING_MODEL } from "./catalog.js";
+import { EMBEDDING_MODEL, type LocalModel, RERANKING_MODEL } from "./catalog.js";
 import type { InferenceJob } from "./inference.js";
+import { localEmbedder } from "./local-embedder.js";
 import { Runtime } from "./runtime.js";
 
 export interface LocalModelOptions {
@@ -43,11 +44,9 @@ export function openLocalModels({ modelDir = defaultModelDir(), onProgress }: Lo
       : runtime.run({ model, folder: resolve(modelDir, model.repository), ...input }, signal);
 
   return {
-    embedder: {
-      fingerprint: `local:${EMBEDDING_MODEL.repository}`,
-      dimensions: EMBEDDING_DIMENSIONS,
-      embed: (texts, { purpose, signal }) => run(EMBEDDING_MODEL, { texts, urgent: purpose === "query" }, signal),
-    },
+    embedder: localEmbedder((texts, { purpose, signal }) =>
+      run(EMBEDDING_MODEL, { texts, urgent: purpose === "query" }, signal),
+    ),
     reranker: {
       async rerank(query: string, texts: string[], { signal }: { signal?: AbortSignal }): Promise<number[]> {
         const outputs = await run(RERANKING_MODEL, { texts, query, urgent: true }, signal);
