@@ -1,22 +1,124 @@
-import type { Extractor } from "../../ports/extractor.js";
-import { abstractionOf, importanceOf } from "./scores.js";
+import type { Turn } from "../../domain/records.js";
+import { countShared } from "../../language/substance.js";
+import type { EntryDraft, ExtractionRequest, Extractor } from "../../ports/extractor.js";
+import { type Exchange, exchangesIn, exchangeText } from "./answers.js";
+import { occurrenceOf } from "./dated-text.js";
+import { clauseBeforeLink, followsOn, statesLink, withoutLead } from "./links.js";
+import { REFERENT_TURNS } from "./referent.js";
+import { abstractionOf, importanceOf, isSpecific } from "./scores.js";
+import { isPlainAssistant } from "./speakers.js";
+import { type Statement, StatementReader } from "./statements.js";
+import { type Utterance, utterancesOf } from "./utterance.js";
+import { passage, quotedPassage } from "./wording.js";
 
-export function ruleExtractor(_mode: "event" | "flat"): Extractor {
+type Mode = "event" | "flat";
+
+/** Statements from one turn. An assistant's reply is mostly general knowledge, and a person's long turn a paste. */
+const MOST_FROM_ASSISTANT = 2;
+const MOST_FROM_PERSON = 12;
+const ASSISTANT_WEIGHT = 0.5;
+const EXCHANGE_WEIGHT = 0.7;
+
+function weighted(importance: number, weight: number): number {
+  return Math.round(importance * weight * 100) / 100;
+}
+
+/** Keeps the statements that are most concrete and closest to what was asked, in their own order. */
+function capped(statements: Statement[], turn: Turn, prompt: readonly Utterance[]): Statement[] {
+  const most = isPlainAssistant(turn) || (turn.role === "assistant" && turn.tokens > 150) ? MOST_FROM_ASSISTANT : MOST_FROM_PERSON;
+  if (statements.length <= most) return statements;
+  const asked = new Set(prompt.flatMap(({ terms }) => [...terms]));
+  const merit = ({ utterances: [{ text, terms }], slot, occurredAt }: Statement): number =>
+    Math.min(2, countShared(terms, asked)) + Number(isSpecific(text)) + Number(Boolean(occurredAt)) + (slot ? 5 : 0) + (/\b(?:I|[Mm]y|recommend|suggest)\b/.test(text) ? 2 : 0);
+  const best = new Set(statements.toSorted((a, b) => merit(b) - merit(a)).slice(0, most));
+  return statements.filter((statement) => best.has(statement));
+}
+
+function draftOf(kind: EntryDraft["kind"], statement: Statement, event: readonly Turn[]): EntryDraft {
+  const { utterances, subject, occurredAt, slot, namedIn, mustQuote } = statement;
+  const lead = withoutLead(utterances[0]);
+  const all = [lead, ...utterances.slice(1)];
+  const saw = namedIn.filter((turn) => !event.includes(turn));
+  return {
+    kind,
+    text: mustQuote ? quotedPassage(all) : passage(all),
+    turns: [...new Set(utterances.map(({ turn }) => turn))],
+    ...(saw.length > 0 && { saw }),
+    subject,
+    occurredAt,
+    ...slot,
+    abstraction: mustQuote ? 0.2 : abstractionOf(lead.text),
+    importance: weighted(importanceOf(all.map(({ text }) => text).join(". ")), mustQuote ? ASSISTANT_WEIGHT : 1),
+  };
+}
+
+/** A sentence that links two things is a relation, and its main clause a fact. */
+function linkedDrafts(statement: Statement, event: readonly Turn[]): EntryDraft[] {
+  const [first] = statement.utterances;
+  if (statement.mustQuote || !statesLink(first)) return [draftOf("fact", statement, event)];
+  const clause = clauseBeforeLink(first);
+  const relation = draftOf("relation", statement, event);
+  if (!clause) return [relation];
+  const occurredAt = occurrenceOf(clause.text, clause.turn);
+  return [draftOf("fact", { ...statement, utterances: [clause], occurredAt }, event), relation];
+}
+
+/** "The roof leaked. So I moved out." */
+function sequelDraft(later: Statement, event: readonly Turn[]): EntryDraft[] {
+  const [sequel] = later.utterances;
+  const earlier = later.follows;
+  if (!earlier || later.mustQuote || !followsOn(sequel)) return [];
+  const utterances: Statement["utterances"] = [earlier.utterances[0], sequel];
+  const namedIn = [...earlier.namedIn, ...later.namedIn];
+  const occurredAt = later.occurredAt ?? earlier.occurredAt;
+  return [draftOf("relation", { ...later, utterances, namedIn, occurredAt, slot: undefined }, event)];
+}
+
+function exchangeDraft(exchange: Exchange): EntryDraft {
+  const { question, answer } = exchange;
+  const weight = isPlainAssistant(answer.turn) ? ASSISTANT_WEIGHT : EXCHANGE_WEIGHT;
+  return {
+    kind: "relation",
+    text: exchangeText(exchange),
+    turns: [question.turn, answer.turn],
+    subject: answer.turn.speaker,
+    occurredAt: occurrenceOf(answer.text, answer.turn),
+    abstraction: isPlainAssistant(answer.turn) ? 0.2 : abstractionOf(answer.text),
+    importance: weighted(importanceOf(answer.text), weight),
+  };
+}
+
+function extractEvent(event: readonly Turn[], before: readonly Turn[], mode: Mode): EntryDraft[] {
+  const speakers = [...new Set([...before, ...event].map(({ speaker }) => speaker))];
+  const turns = event.map((turn) => utterancesOf(turn, speakers));
+  const reader = new StatementReader(speakers, before);
+  const statements = event.flatMap((turn, at) => capped(reader.read(turns[at] ?? []), turn, turns[at - 1] ?? []));
+  if (mode === "flat") return statements.map((statement) => draftOf("fact", statement, event));
+  const drafts = statements.flatMap((statement) => [...linkedDrafts(statement, event), ...sequelDraft(statement, event)]);
+  const place = ({ turns: cited }: EntryDraft): number => event.indexOf(cited.at(-1) as Turn);
+  return [...drafts, ...exchangesIn(turns).map(exchangeDraft)].sort((a, b) => place(a) - place(b));
+}
+
+function withoutRepeats(drafts: EntryDraft[]): EntryDraft[] {
+  const seen = new Set<string>();
+  return drafts.filter(({ text }) => !seen.has(text) && seen.add(text));
+}
+
+function extractAll({ context, events }: ExtractionRequest, mode: Mode): EntryDraft[] {
+  let before = context.slice(-REFERENT_TURNS);
+  return events.flatMap((event) => {
+    const drafts = withoutRepeats(extractEvent(event, before, mode));
+    before = [...before, ...event].slice(-REFERENT_TURNS);
+    return drafts;
+  });
+}
+
+/** Extraction with no model: the speakers' own sentences, chosen and reworded by rule. */
+export function ruleExtractor(mode: Mode): Extractor {
   return {
     madeBy: "rules",
     sees: "event",
     batchTokens: 20_000,
-    extract: async ({ events }) => ({
-      dropped: 0,
-      entries: events.flat().map((turn) => ({
-        kind: "fact",
-        text: `${turn.speaker} said: "${turn.text.slice(0, 300)}"`,
-        turns: [turn],
-        subject: turn.speaker,
-        occurredAt: turn.dates?.[0],
-        abstraction: abstractionOf(turn.text),
-        importance: importanceOf(turn.text),
-      })),
-    }),
+    extract: async (request) => ({ entries: extractAll(request, mode), dropped: 0 }),
   };
 }

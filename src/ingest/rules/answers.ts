@@ -1,0 +1,63 @@
+import { countShared } from "../../language/substance.js";
+import { asOpening, nameOf } from "./speakers.js";
+import type { Utterance } from "./utterance.js";
+import { quotation, withCapital } from "./wording.js";
+import { isBoilerplate, isPleasantry } from "./worth.js";
+
+export interface Exchange {
+  question: Utterance;
+  answer: Utterance;
+}
+
+const SMALL_TALK = /^(?:how(?:'s| is| are| have| has|'ve) (?:you|it|things|life|everything)|what(?:'s| is| has) (?:been )?(?:up|new|going on|happening)|what have you been|anything (?:new|else|fun|exciting)|guess what|can I (?:ask|tell))\b/i;
+const YES_OR_NO = /^(?:yes|yeah|yep|no|nope|not (?:yet|really))\b/i;
+const QUESTION_MAX_CHARS = 200;
+const ANSWER_MAX_CHARS = 280;
+const ANSWER_WITHIN = 4;
+
+/** The last question of a turn that asks about something. */
+function questionIn(utterances: readonly Utterance[]): Utterance | undefined {
+  return utterances.findLast(
+    ({ text, terms, isQuestion }) =>
+      isQuestion && terms.size > 0 && text.length <= QUESTION_MAX_CHARS && /\s|^[^a-z]+$/i.test(text) && !SMALL_TALK.test(text),
+  );
+}
+
+function couldAnswer(utterance: Utterance): boolean {
+  const { text, terms, sentiment, isQuestion } = utterance;
+  const isComment = /^(?:you|your|that's)\b/i.test(text) && utterance.turn.role !== "assistant";
+  const says = terms.size > sentiment && text.length <= ANSWER_MAX_CHARS;
+  return says && !isQuestion && !isComment && !isPleasantry(utterance) && !isBoilerplate(utterance);
+}
+
+/** The sentence of a reply that takes up the question's words, or else its first that says something. */
+function answerIn(reply: readonly Utterance[], question: Utterance): Utterance | undefined {
+  const candidates = reply.filter(couldAnswer).slice(0, ANSWER_WITHIN);
+  const answer = candidates.find(({ terms }) => countShared(question.terms, terms) > 0) ?? candidates[0];
+  const [first] = reply;
+  const verdict = first && YES_OR_NO.exec(first.raw)?.[0];
+  if (!first || !verdict || /^(?:wh|how)/i.test(question.text)) return answer;
+  if (!answer) return { ...first, text: verdict };
+  return YES_OR_NO.test(answer.text) ? answer : { ...answer, text: `${verdict}. ${withCapital(answer.text)}` };
+}
+
+/** Each question of an event with what the next speaker replied. A burst of messages counts as one speech. */
+export function exchangesIn(turns: readonly (readonly Utterance[])[]): Exchange[] {
+  const speeches: Utterance[][] = [];
+  for (const utterance of turns.flat()) {
+    const speech = speeches.at(-1);
+    if (speech?.[0]?.turn.speaker === utterance.turn.speaker) speech.push(utterance);
+    else speeches.push([utterance]);
+  }
+  return speeches.flatMap((speech, at) => {
+    const question = questionIn(speech.slice(-ANSWER_WITHIN));
+    const answer = question && answerIn(speeches[at + 1] ?? [], question);
+    return question && answer ? [{ question, answer }] : [];
+  });
+}
+
+export function exchangeText({ question, answer }: Exchange): string {
+  const text = /[?？؟]/.test(question.text) ? question.text : `${question.text}?`;
+  const asked = `${asOpening(nameOf(question.turn))} asked: ${quotation({ ...question, text })}`;
+  return `${asked} ${asOpening(nameOf(answer.turn))} replied: ${quotation(answer)}`;
+}

@@ -1,0 +1,114 @@
+import type { DateRange, Turn } from "../../domain/records.js";
+import { occurrenceOf } from "./dated-text.js";
+import { leadingName, type Referent, withReferent } from "./referent.js";
+import { isSpecific } from "./scores.js";
+import { type Slot, slotClauses, slotOf } from "./slots.js";
+import { isPlainAssistant } from "./speakers.js";
+import { reworded, type Utterance, utterancesOf } from "./utterance.js";
+import { FIRST_PERSON, isBoilerplate, isClause, isPleasantry, isWorthKeeping, pointsBack } from "./worth.js";
+
+/** A sentence that is worth remembering, with those after it that lean on it. */
+export interface Statement {
+  utterances: [Utterance, ...Utterance[]];
+  subject: string;
+  occurredAt?: DateRange;
+  slot?: Slot;
+  /** The turns that said who a "he" or "she" is. */
+  namedIn: Turn[];
+  /** The same speaker's statement just before it. */
+  follows?: Statement;
+  /** Its "I" is not, or may not be, a person speaking of themselves. */
+  mustQuote: boolean;
+}
+
+const MAX_SENTENCES = 3;
+const MAX_CHARS = 260;
+/** What follows these is a draft, an exercise or a part, whose "I" is someone else. */
+const MAKE_BELIEVE =
+  /\b(?:translate|pretend|imagine|suppose|role-?play|proofread|rewrite|rephrase|hypothetical\w*|act as|(?:write|draft|check|correct|edit|summari[sz]e) (?:an?|my|this|the following) (?:\w+ )?(?:story|poem|email|letter|essay|sentence|text|message|post|bio))\b/i;
+const NAMED_RELATIVE = /^My (?:[a-z]+ ){1,2}(\p{Lu}\p{Ll}+)/u;
+
+function subjectOf({ text, turn }: Utterance, referent: Referent | undefined): string {
+  const isOwn = /\b(?:I|me)\b/.test(text);
+  const name = referent && text.startsWith(referent.name) ? referent.name : isOwn ? undefined : leadingName(text);
+  return (name && !/^the |'s /.test(name) ? name : NAMED_RELATIVE.exec(text)?.[1]) ?? turn.speaker;
+}
+
+function canLeanOn(statement: Statement, utterance: Utterance): boolean {
+  const length = statement.utterances.reduce((sum, { text }) => sum + text.length, utterance.text.length);
+  return !statement.slot && statement.utterances.length < MAX_SENTENCES && length <= MAX_CHARS;
+}
+
+/** A sentence that leans on another needs less in it, because the other says what it is about. */
+function addsDetail(utterance: Utterance): boolean {
+  const { text, terms, sentiment, isQuestion } = utterance;
+  const isAddressed = /\byour?\b/i.test(text);
+  if (isQuestion || isAddressed || isPleasantry(utterance) || !isClause(text)) return false;
+  return terms.size - sentiment >= (isSpecific(text) ? 1 : 2);
+}
+
+/** Reads an event sentence by sentence, and keeps what a later reader would want to know. */
+export class StatementReader {
+  readonly #earlier: Utterance[] = [];
+  /** The statement that the sentence just read went into. */
+  #latest: Statement | undefined;
+
+  /** Nothing is extracted from the turns `before`, which only say who is meant. */
+  constructor(
+    private readonly speakers: readonly string[],
+    private readonly before: readonly Turn[],
+  ) {}
+
+  /** Latest first. Few sentences need the turns before the event, so those are read only when reached. */
+  *#lookBack(): Generator<Utterance> {
+    yield* this.#earlier.toReversed();
+    for (const turn of this.before.toReversed()) yield* utterancesOf(turn, this.speakers).reverse();
+  }
+
+  /** The statements that begin in one turn. */
+  read(utterances: readonly Utterance[]): Statement[] {
+    const statements: Statement[] = [];
+    let mustQuote = false;
+    for (const utterance of utterances) {
+      mustQuote ||= isPlainAssistant(utterance.turn) || MAKE_BELIEVE.test(utterance.raw);
+      const clauses = mustQuote || !utterance.isEnglish ? [] : slotClauses(utterance.text);
+      for (const clause of clauses.length > 1 ? clauses.map((text) => reworded(utterance, text)) : [utterance]) {
+        const statement = this.#readOne(clause, mustQuote);
+        if (statement) statements.push(statement);
+      }
+      this.#earlier.push(utterance);
+    }
+    return statements;
+  }
+
+  #readOne(said: Utterance, mustQuote: boolean): Statement | undefined {
+    const previous = this.#latest?.utterances[0].turn.speaker === said.turn.speaker ? this.#latest : undefined;
+    this.#latest = undefined;
+    if (said.isQuestion || (said.turn.role === "assistant" && isBoilerplate(said))) return undefined;
+    const { text, referent, isDangling } =
+      said.isEnglish && !mustQuote ? withReferent(said, this.#lookBack(), this.speakers) : { text: said.text, isDangling: false };
+    const occurredAt = occurrenceOf(said.text, said.turn);
+    const leans = isDangling || pointsBack(said);
+    if (leans && previous && canLeanOn(previous, said) && (occurredAt || addsDetail(said))) {
+      previous.utterances.push(said);
+      previous.occurredAt ??= occurredAt;
+      this.#latest = previous;
+      return undefined;
+    }
+    const standsAnyway = FIRST_PERSON.test(text) && said.terms.size >= (occurredAt ? 2 : 4);
+    if (leans && !standsAnyway) return undefined;
+    const isAnchored = occurredAt !== undefined || (referent !== undefined && said.sentiment === 0);
+    if (!isWorthKeeping(said, isAnchored)) return undefined;
+    const utterance = { ...said, text };
+    this.#latest = {
+      utterances: [utterance],
+      subject: mustQuote ? said.turn.speaker : subjectOf(utterance, referent),
+      occurredAt,
+      slot: mustQuote ? undefined : slotOf(said, occurredAt),
+      namedIn: referent ? [referent.turn] : [],
+      follows: previous,
+      mustQuote,
+    };
+    return this.#latest;
+  }
+}

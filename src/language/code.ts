@@ -1,0 +1,16 @@
+const FENCED = /(```|~~~)[\s\S]*?(?:\1|$)/g;
+const INLINE_OR_LINK = /`[^`\n]{1,200}`|https?:\/\/\S+/g;
+
+function blank(text: string): string {
+  return " ".repeat(text.length);
+}
+
+/** Fenced blocks become line breaks. An unclosed one runs to the end, as it does in Markdown. */
+export function withoutCodeBlocks(text: string): string {
+  return text.replace(FENCED, "\n\n");
+}
+
+/** Code and links become spaces, so that the rest of the text keeps its positions. */
+export function blankOutCode(text: string): string {
+  return text.replace(FENCED, blank).replace(INLINE_OR_LINK, blank);
+}
