@@ -1,0 +1,90 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import type { ImportOptions, ImportReport } from "../../index.js";
+import { jsonObject, repeated } from "../flags.js";
+import { note, plural } from "../output.js";
+import { withSession } from "../session.js";
+import { type CommonFlags, isMissingFile, memoryOptionsFrom } from "../settings.js";
+
+interface ImportFlags extends CommonFlags, Pick<ImportOptions, "me" | "dryRun" | "dateOrder" | "metadata"> {
+  column?: ImportOptions["columns"];
+  conversation?: string;
+}
+
+const COLUMNS = ["text", "speaker", "time", "date", "conversation", "id"];
+const SPEAKERS_SHOWN = 8;
+
+function column(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name = "", header = ""] = /^(\w+)=(.+)$/.exec(value) ?? [];
+  if (!COLUMNS.includes(name)) {
+    throw new InvalidArgumentError(`Give COLUMN=HEADER, where COLUMN is one of ${COLUMNS.join(", ")}.`);
+  }
+  return { ...earlier, [name]: header };
+}
+
+function formatSkip({ count, reason, file, line, record }: ImportReport["skipped"][number]): string {
+  const place = [file, line && `line ${line}`, record && `record ${record}`].filter(Boolean).join(", ");
+  return `  ${count.toLocaleString("en")} × ${reason} (${count > 1 ? "first in " : ""}${place})`;
+}
+
+function formatSpeakers({ speakers }: ImportReport): string[] {
+  const shown = speakers
+    .slice(0, SPEAKERS_SHOWN)
+    .map(({ name, me }) => (me && name !== "user" ? `${name} (you)` : name));
+  return shown.length === 0
+    ? []
+    : [`Speakers: ${shown.join(", ")}${speakers.length > shown.length ? " and more" : ""}`];
+}
+
+function formatReport(report: ImportReport): string {
+  const { formats, conversations, turns, added, duplicates, skipped, estimate } = report;
+  return [
+    `Read ${plural(turns, "turn")} in ${plural(conversations, "conversation")} (${formats.join(", ")}).`,
+    `${estimate ? "Would add" : "Added"} ${plural(added, "turn")}` +
+      (duplicates > 0 ? `; ${duplicates.toLocaleString("en")} known already.` : "."),
+    ...formatSpeakers(report),
+    ...(skipped.length > 0 ? ["Skipped:", ...skipped.map(formatSkip)] : []),
+    ...(estimate
+      ? [
+          `With an LLM, extraction would take about ${plural(estimate.calls, "call")} and ` +
+            `${plural(estimate.inputTokens, "input token")}, judged from a sample. Summaries come on top.`,
+        ]
+      : []),
+  ].join("\n");
+}
+
+async function runImport(paths: string[], flags: ImportFlags): Promise<void> {
+  const { me, dryRun, dateOrder, metadata, column: columns, conversation: conversationId } = flags;
+  const needsNoStore = dryRun && isMissingFile(memoryOptionsFrom(flags).store);
+  const access = needsNoStore ? { store: ":memory:" } : { wordsIfMismatched: dryRun };
+  await withSession(flags, { create: true, ...access }, async ({ memory, userId, show, finishWork }) => {
+    const report = await memory.importFile(paths, { userId, me, dryRun, dateOrder, columns, conversationId, metadata });
+    show(report, formatReport);
+    for (const warning of report.warnings) note(`Warning: ${warning}`);
+    if (dryRun) {
+      const nobodyIsMe = report.turns > 0 && !report.speakers.some((speaker) => speaker.me);
+      if (nobodyIsMe) note('If you are one of the speakers, add --me NAME, so that "I" in a question means you.');
+      return;
+    }
+    if (report.added > 0) note("The turns can be searched now. Processing them; if stopped, the same command resumes.");
+    await finishWork();
+  });
+}
+
+const importCommand = new Command("import")
+  .description("import chats: ChatGPT, Claude, Claude Code, OpenAI JSON, WhatsApp, Telegram, Slack, CSV or an export")
+  .argument("<path...>", "files, folders or zips")
+  .option("--me <name>", "the speaker who is you; repeat it for your other names", repeated)
+  .option("--dry-run", "show the counts and the LLM cost, and store nothing")
+  .addOption(
+    new Option("--date-order <order>", "how to read 01/02/24 where the file does not settle it").choices([
+      "day-first",
+      "month-first",
+      "year-first",
+    ]),
+  )
+  .option("--column <column=header>", `a CSV file's header for one of ${COLUMNS.join(", ")}; may be repeated`, column)
+  .option("--conversation <id>", "store the import's one conversation under this id")
+  .option("--metadata <json>", "a JSON object to keep with every turn", jsonObject)
+  .action(runImport);
+
+export const importCommands: Command[] = [importCommand];

@@ -1,0 +1,86 @@
+import { MemoryError } from "../domain/memory-error.js";
+import type { Role } from "../domain/records.js";
+import type { DateOrder, ImportOptions, ImportSkip } from "./import-input.js";
+
+export type Place = Pick<ImportSkip, "file" | "line" | "record">;
+
+/** What a reader makes of one message. Blank text, repeats and times are dealt with later, alike for every format. */
+export interface Message {
+  place: Place;
+  speaker: string;
+  role?: Role;
+  text: string;
+  /** As the file has it: text in any spelling, or a Unix time. */
+  time?: unknown;
+  id?: string;
+  replyTo?: string;
+  forwardedBy?: string;
+}
+
+export interface Conversation {
+  /** Absent where the export gives none that is sure to differ from another file's. */
+  id?: string;
+  /** The start of the id that is made up in that case. */
+  idHint?: string;
+  title?: string;
+  /** Set where the file, not this conversation alone, has settled it. */
+  dateOrder?: DateOrder;
+  messages: Message[];
+}
+
+/** What a reader is given. A reason is a fixed phrase, never text from the file. */
+export interface Reading {
+  options: Pick<ImportOptions, "dateOrder" | "columns">;
+  skip(reason: string, place: Place, count?: number): void;
+  warn(warning: string): void;
+}
+
+export const BAD_RECORD = "not a record of this format";
+export const BROKEN_LINE = "broken JSON line";
+export const RAGGED_ROW = "row with more fields than the header (put its text in quotes)";
+export const OVERSIZED = "message over the limit of 1 MB";
+/** The reasons that mean a fault in the file, where the others mean only that something was not speech. */
+export const FAULTS = new Set([BAD_RECORD, BROKEN_LINE, RAGGED_ROW, OVERSIZED]);
+
+export const NOT_SPEECH = "system or tool message";
+export const OTHER_BRANCH = "edited or retried message on an abandoned branch";
+
+const CONVERSATION_MAX_LENGTH = 256 * 1024 * 1024;
+
+export function describePlace({ file, line, record }: Place): string {
+  if (line !== undefined) return `${file}, line ${line}`;
+  return record === undefined ? file : `${file}, record ${record}`;
+}
+
+/** Why a file cannot be imported. */
+export class Refusal extends MemoryError {
+  constructor(
+    place: Place,
+    readonly problem: string,
+    remedy: string,
+  ) {
+    super({ code: "INVALID_INPUT", problem: `${describePlace(place)}: ${problem}.`, remedy });
+  }
+}
+
+export function checkConversationLength(length: number, place: Place): void {
+  if (length <= CONVERSATION_MAX_LENGTH) return;
+  throw new Refusal(place, "one conversation is over the limit of 256 MB", "Export it in parts, by date.");
+}
+
+/** Gathers a conversation whose messages come one at a time, within the limit on its size. */
+export class Transcript {
+  readonly messages: Message[] = [];
+  #length = 0;
+
+  add(message: Message): void {
+    this.#length += message.text.length;
+    checkConversationLength(this.#length, message.place);
+    this.messages.push(message);
+  }
+}
+
+/** An id from a hand-made file. A small number is a row counter, which the next file will use again. */
+export function ownId(id: string | undefined): Pick<Conversation, "id" | "idHint"> {
+  return id !== undefined && /^\d{1,6}$/.test(id) ? { idHint: id } : { id };
+}

@@ -1,0 +1,71 @@
+import { describePlace, type Place, Refusal } from "./conversation.js";
+import type { DateOrder } from "./import-input.js";
+import { dateUnder, type OpenDate, type WrittenTime } from "./written-time.js";
+
+const ORDERS: DateOrder[] = ["day-first", "month-first", "year-first"];
+
+/** What the dates of one file say about whether the day or the month comes first. */
+export class DateEvidence {
+  /** The first date that only one order can read. */
+  readonly #proof: Partial<Record<DateOrder, Place>> = {};
+  readonly #stepsBack: Record<DateOrder, number> = { "day-first": 0, "month-first": 0, "year-first": 0 };
+  #previous: OpenDate | undefined;
+  #doubtful: { date: OpenDate; place: Place } | undefined;
+  #dotted = false;
+  #shortYears = true;
+
+  note(date: WrittenTime | undefined, place: Place): void {
+    if (typeof date !== "object") return;
+    const [first, middle, last] = date.numbers;
+    if (first > 12 && middle <= 12) this.#proof["day-first"] ??= place;
+    if (middle > 12 && first <= 12) this.#proof["month-first"] ??= place;
+    if (first !== middle) this.#doubtful ??= { date, place };
+    this.#dotted ||= date.dotted;
+    this.#shortYears &&= last <= 31;
+    for (const order of ORDERS) {
+      if (this.#previous && dateUnder(date, order) < dateUnder(this.#previous, order)) this.#stepsBack[order]++;
+    }
+    this.#previous = date;
+  }
+
+  /** Time need not move forward from one conversation to the next. */
+  newConversation(): void {
+    this.#previous = undefined;
+  }
+
+  decide(setting: DateOrder | undefined): DateOrder {
+    if (setting === "year-first" && this.#shortYears) return setting;
+    const chosen = setting === "year-first" ? undefined : setting;
+    const { "day-first": dayProof, "month-first": monthProof } = this.#proof;
+    if (dayProof && monthProof && !chosen) {
+      const problem = `the day comes first here, but the month comes first at ${describePlace(monthProof)}`;
+      throw new Refusal(
+        dayProof,
+        problem,
+        "Spell the dates one way, or say which is meant with --date-order (dateOrder).",
+      );
+    }
+    if (dayProof && monthProof && chosen) return chosen;
+    if (monthProof) return "month-first";
+    if (!chosen && this.#looksYearFirst()) throw this.#undecided("day-first or year-first");
+    if (dayProof || this.#dotted || !this.#doubtful) return "day-first";
+    return chosen ?? this.#onlyForwardOrder();
+  }
+
+  #looksYearFirst(): boolean {
+    const { "day-first": dayFirst, "month-first": monthFirst, "year-first": yearFirst } = this.#stepsBack;
+    return this.#shortYears && yearFirst === 0 && Math.min(dayFirst, monthFirst) >= 2;
+  }
+
+  #onlyForwardOrder(): DateOrder {
+    const dayFirstFits = this.#stepsBack["day-first"] === 0;
+    if (dayFirstFits === (this.#stepsBack["month-first"] === 0)) throw this.#undecided("day-first or month-first");
+    return dayFirstFits ? "day-first" : "month-first";
+  }
+
+  #undecided(orders: string): Error {
+    const { date, place } = this.#doubtful as { date: OpenDate; place: Place };
+    const problem = `the date ${date.numbers.join("/")} may be ${orders}, and the file does not settle it`;
+    return new Refusal(place, problem, `Pass --date-order (dateOrder in code) with ${orders}.`);
+  }
+}

@@ -1,0 +1,67 @@
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { checkConversationLength, Refusal } from "../conversation.js";
+import type { ExportFile } from "./export-file.js";
+
+export interface Line {
+  text: string;
+  line: number;
+}
+
+const LINE_END = /\r\n?|\n/;
+const HEAD_LENGTH = 256 * 1024;
+const HEAD_LINES = 50;
+
+/** A file that is `live` is still being written, and may end in the middle of a character. */
+async function* decode(file: ExportFile, live: boolean): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  try {
+    for await (const bytes of file.bytes()) {
+      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true });
+      yield decoder.decode(bytes, { stream: true });
+    }
+    decoder?.decode(undefined, { stream: live });
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    const remedy = 'If it is a chat, save it as UTF-8 (in a spreadsheet, "CSV UTF-8").';
+    throw new Refusal({ file: file.path }, "it is not UTF-8 text", remedy);
+  }
+}
+
+/** The file's text in pieces, with "\n" for every kind of line end. */
+export async function* textChunks(file: ExportFile, { live = false } = {}): AsyncGenerator<string> {
+  let afterReturn = false;
+  for await (const chunk of decode(file, live)) {
+    if (chunk === "") continue;
+    yield (afterReturn ? chunk.replace(/^\n/, "") : chunk).split(LINE_END).join("\n");
+    afterReturn = chunk.endsWith("\r");
+  }
+}
+
+export async function* lines(file: ExportFile, { live = false } = {}): AsyncGenerator<Line> {
+  let open = "";
+  let line = 1;
+  for await (const chunk of textChunks(file, { live })) {
+    const pieces = chunk.split("\n");
+    const rest = pieces.pop();
+    for (const piece of pieces) {
+      yield { text: open + piece, line: line++ };
+      open = "";
+    }
+    open += rest;
+    checkConversationLength(open.length, { file: file.path, line });
+  }
+  if (open !== "") yield { text: open, line };
+}
+
+/** The first lines that are not blank, to recognise a format by. The last may be cut short. */
+export async function headLines(file: ExportFile): Promise<string[]> {
+  let head = "";
+  for await (const chunk of textChunks(file, { live: true })) {
+    head += chunk;
+    if (head.length >= HEAD_LENGTH) break;
+  }
+  return head
+    .split("\n")
+    .filter((line) => line.trim() !== "")
+    .slice(0, HEAD_LINES);
+}

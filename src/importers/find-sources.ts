@@ -1,0 +1,64 @@
+import { type Reading, Refusal } from "./conversation.js";
+import type { ExportFile } from "./files/export-file.js";
+import type { Listing } from "./files/list-files.js";
+import { isSlackIndex, readSlackExport, SLACK_DAY } from "./formats/slack.js";
+import { FORMATS_READ, NO_RECORDS, recognise, type Source } from "./recognise.js";
+
+const MAY_BE_CHAT = /^[^.]*$|\.(?:json|jsonl|ndjson|txt|csv|tsv)$/i;
+/** Files that must be chats, so that one which cannot be read fails the import and is not just passed over. */
+const SURELY_CHAT = /^(?:conversations-\d+\.json|conversations\.json|_chat\.txt|WhatsApp Chat.*\.txt)$/i;
+const ACCOUNT_FILE =
+  /^(?:users?|user_settings|login_history|projects|memories|message_feedback|shared_conversations|conversation_asset_file_names)\.json$/i;
+/** How ChatGPT and WhatsApp name the documents that were sent in a chat. */
+const UPLOAD = /^(?:file-[A-Za-z\d]{20,}|file_[\da-f]{30,}|000\d{5}-|DOC-\d{8}-WA)/;
+
+function parentOf(folder: string): string {
+  return folder.replace(/[^/]*\/$/, "");
+}
+
+/** A Slack export is a folder of index files whose subfolders hold a file for each day. */
+function slackExports(files: ExportFile[]): Source[] {
+  const roots = new Set(files.filter(isSlackIndex).map(({ folder }) => folder));
+  return [...roots].flatMap((root): Source[] => {
+    const days = files.filter(
+      ({ name, folder }) => SLACK_DAY.test(name) && folder !== root && parentOf(folder) === root,
+    );
+    const own = [...files.filter((file) => file.folder === root && isSlackIndex(file)), ...days];
+    return days.length === 0 ? [] : [{ format: "slack", files: own, read: (reading) => readSlackExport(own, reading) }];
+  });
+}
+
+function reasonToLeaveUnread({ name }: ExportFile): string | undefined {
+  if (/\.zip$/i.test(name)) return "zip inside a zip; unpack the outer one to import it";
+  if (ACCOUNT_FILE.test(name)) return "account file, left unread";
+  return UPLOAD.test(name) || !MAY_BE_CHAT.test(name) ? "media or other file that is no chat" : undefined;
+}
+
+async function sourcesInBundle({ path, files }: Listing, reading: Reading): Promise<Source[]> {
+  const sources = slackExports(files);
+  const claimed = new Set(sources.flatMap((source) => source.files));
+  const passedOver: string[] = [];
+  const passOver = (reason: string, file: ExportFile): void => {
+    reading.skip(reason, { file: file.path });
+    passedOver.push(`${file.name}: ${reason}`);
+  };
+  for (const file of files.filter((file) => !claimed.has(file))) {
+    const reason = reasonToLeaveUnread(file);
+    try {
+      if (reason) passOver(reason, file);
+      else sources.push(await recognise(file, reading.options));
+    } catch (error) {
+      if (!(error instanceof Refusal) || (SURELY_CHAT.test(file.name) && error.problem !== NO_RECORDS)) throw error;
+      passOver(`file not read, as ${error.problem}`, file);
+    }
+  }
+  if (sources.length > 0) return sources;
+  const detail = passedOver.length > 0 ? ` (${passedOver.slice(0, 3).join("; ")})` : "";
+  throw new Refusal({ file: path }, `it holds no chat that can be read${detail}`, FORMATS_READ);
+}
+
+/** The exports that a path holds. Other files in a folder or zip are reported and passed over. */
+export async function findSources(listing: Listing, reading: Reading): Promise<Source[]> {
+  if (!listing.single) return sourcesInBundle(listing, reading);
+  return Promise.all(listing.files.map((file) => recognise(file, reading.options)));
+}

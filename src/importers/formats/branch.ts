@@ -1,0 +1,17 @@
+/** The nodes from the root of a tree down to `leaf`. A parent that is missing, or met again, ends the climb. */
+export function branchTo<Node>(leaf: Node | undefined, parentOf: (node: Node) => Node | undefined): Node[] {
+  const climbed = new Set<Node>();
+  for (let node = leaf; node !== undefined && !climbed.has(node); node = parentOf(node)) climbed.add(node);
+  return [...climbed].reverse();
+}
+
+/** The latest node that has no child, and the later entry on a tie. */
+export function newestLeaf<Node>(
+  nodes: Node[],
+  parentOf: (node: Node) => Node | undefined,
+  timeOf: (node: Node) => number,
+): Node | undefined {
+  const parents = new Set(nodes.map(parentOf));
+  const leaves = nodes.filter((node) => !parents.has(node));
+  return (leaves.length > 0 ? leaves : nodes).toSorted((a, b) => (timeOf(a) || 0) - (timeOf(b) || 0)).at(-1);
+}

@@ -1,0 +1,50 @@
+import type { Place, Reading } from "../conversation.js";
+import { BAD_RECORD, type Conversation, type Message, NOT_SPEECH, ownId, Transcript } from "../conversation.js";
+import { type Fields, fieldsOf, firstId, firstName, isFields, listOf, textBlocks } from "../fields.js";
+import type { JsonFormat } from "./json-format.js";
+import { speakerOf } from "./roles.js";
+
+/** `speaker` and `at` are how eventmem's own `add` spells a message, and `parts` is the AI SDK's `content`. */
+function isMessage(value: unknown): value is Fields {
+  if (!isFields(value) || firstName(value.role, value.speaker) === undefined) return false;
+  return "content" in value || "parts" in value || "tool_calls" in value;
+}
+
+function messageList(value: unknown): unknown[] | undefined {
+  const list = isFields(value) ? value.messages : value;
+  return Array.isArray(list) ? list : undefined;
+}
+
+function readMessage(value: unknown, place: Place, reading: Reading): Message[] {
+  if (!isMessage(value)) {
+    reading.skip(BAD_RECORD, place);
+    return [];
+  }
+  const speaker = speakerOf(value.role, firstName(value.name, value.speaker));
+  const text = textBlocks(value.content ?? value.parts).join("\n");
+  if (!speaker || (text === "" && (value.tool_calls || value.function_call))) {
+    reading.skip(NOT_SPEECH, place);
+    return [];
+  }
+  const time = value.timestamp ?? value.created_at ?? value.createdAt ?? value.at;
+  return [{ place, ...speaker, text, time, id: firstId(value.id) }];
+}
+
+export const openai: JsonFormat = {
+  name: "openai",
+  recognises: (value) => isMessage(value) || listOf(messageList(value)).some(isMessage),
+  async *read(records, reading): AsyncGenerator<Conversation> {
+    const bare = new Transcript();
+    for await (const { value, place } of records) {
+      const list = messageList(value);
+      if (!list) {
+        for (const message of readMessage(value, place, reading)) bare.add(message);
+        continue;
+      }
+      const { conversation_id, conversationId, id, title } = fieldsOf(value);
+      const messages = list.flatMap((entry) => readMessage(entry, place, reading));
+      yield { ...ownId(firstId(conversation_id, conversationId, id)), title: firstName(title), messages };
+    }
+    yield { messages: bare.messages };
+  },
+};

@@ -1,0 +1,129 @@
+import { parseInput } from "../domain/input.js";
+import { invalidInput } from "../domain/memory-error.js";
+import type { Engine } from "../engine/engine.js";
+import { estimateExtraction } from "../ingest/estimate.js";
+import { FAULTS, Refusal } from "./conversation.js";
+import { listFiles } from "./files/list-files.js";
+import { OpenZips } from "./files/zip.js";
+import { findSources } from "./find-sources.js";
+import { type ImportFileInput, type ImportReport, type ImportSkip, importFileInput } from "./import-input.js";
+import { ImportRun, type Mode } from "./import-run.js";
+import { Me } from "./me.js";
+import type { Source } from "./recognise.js";
+import { Tally } from "./tally.js";
+
+interface Plan {
+  input: ImportFileInput;
+  /** The exports under each path that the caller gave. */
+  paths: { path: string; sources: Source[] }[];
+  /** The files that were passed over. */
+  skipped: ImportSkip[];
+  bytes: number;
+}
+
+/** About how much of an import's time goes to checking it. */
+const CHECK_SHARE = 0.2;
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+function bytesOf(sources: Source[], measure: "size" | "position"): number {
+  return sum(sources.flatMap(({ files }) => files.map((file) => file[measure])));
+}
+
+async function makePlan(input: ImportFileInput, zips: OpenZips): Promise<Plan> {
+  const tally = new Tally(input);
+  const paths: Plan["paths"] = [];
+  for (const path of [input.path].flat()) {
+    paths.push({ path, sources: await findSources(await listFiles(path, zips), tally) });
+  }
+  return { input, paths, skipped: tally.skipped, bytes: sum(paths.map(({ sources }) => bytesOf(sources, "size"))) };
+}
+
+function checkOptions({ me, conversationId }: ImportFileInput, tally: Tally): void {
+  new Me(me).checkAmong(tally.speakers);
+  if (conversationId === undefined || tally.counts.conversations <= 1) return;
+  throw invalidInput(
+    `conversationId names one conversation, but this import holds ${tally.counts.conversations}.`,
+    "Leave it out, or import them one at a time; nothing was stored.",
+  );
+}
+
+/** A sound export in which nobody spoke is no failure, but a file with only faults, or with nothing, is. */
+function explainNoTurns(path: string, sources: Source[], tally: Tally): void {
+  if (sources.some(({ format }) => format === "eventmem")) return;
+  const files = new Set(sources.flatMap((source) => source.files.map((file) => file.path)));
+  const fault = tally.skipped.find(({ reason, file }) => FAULTS.has(reason) && files.has(file));
+  if (fault)
+    throw new Refusal(fault, `${fault.reason}, and no other message can be read`, "Mend it, or export it again.");
+  if (tally.skipped.length === 0) throw new Refusal({ file: path }, "it holds no messages", "Export it again.");
+  tally.warn(`${path} holds nothing that someone said.`);
+}
+
+async function readAll(
+  engine: Engine,
+  plan: Plan,
+  mode: Mode,
+  onStep: (bytesRead: number, tally: Tally) => void,
+): Promise<ImportRun> {
+  const tally = new Tally(plan.input, plan.skipped);
+  let finished = 0;
+  let current: Source[] = [];
+  const run = new ImportRun(engine, plan.input, mode, tally, () =>
+    onStep(finished + bytesOf(current, "position"), tally),
+  );
+  for (const { path, sources } of plan.paths) {
+    const turnsBefore = tally.counts.turns;
+    for (const source of sources) {
+      current = [source];
+      await run.read(source);
+      finished += bytesOf(current, "size");
+    }
+    if (tally.counts.turns === turnsBefore) explainNoTurns(path, sources, tally);
+  }
+  return run;
+}
+
+async function dryRun(engine: Engine, plan: Plan, progress: (share: number) => void): Promise<ImportReport> {
+  const { tally, sample } = await readAll(engine, plan, "count", (bytes) => progress(bytes / plan.bytes));
+  checkOptions(plan.input, tally);
+  return { ...tally.report(), estimate: estimateExtraction(engine, sample.tokens) };
+}
+
+/** Reads everything once before it stores anything, so that a refused import leaves no part of itself behind. */
+async function realRun(engine: Engine, plan: Plan, progress: (share: number) => void): Promise<ImportReport> {
+  const checked = await readAll(engine, plan, "check", (bytes) => progress((CHECK_SHARE * bytes) / plan.bytes));
+  checkOptions(plan.input, checked.tally);
+  const { tally } = await readAll(engine, plan, "store", (_, { counts }) =>
+    progress(
+      CHECK_SHARE + ((1 - CHECK_SHARE) * (counts.added + counts.duplicates)) / (checked.tally.counts.turns || 1),
+    ),
+  );
+  const me = new Me(plan.input.me);
+  if (me.isNamed && tally.counts.duplicates > 0 && me.wasMissedIn((await engine.views.of(plan.input.userId)).records)) {
+    tally.warn(
+      "Some of these turns were stored before without --me, and stay as they were. Use --me on the first import.",
+    );
+  }
+  return tally.report();
+}
+
+/** Resolves when the turns are stored and can be found by their words. The worker derives the rest. */
+export async function importFile(engine: Engine, rawInput: ImportFileInput): Promise<ImportReport> {
+  const input = parseInput(importFileInput, rawInput, "importFile");
+  const zips = new OpenZips();
+  try {
+    const plan = await makePlan(input, zips);
+    let done = 0;
+    const progress = (share: number): void => {
+      done = Math.max(done, Math.round(Math.min(share, 1) * plan.bytes));
+      engine.reporter.progress({ stage: "import", userId: input.userId, done, total: plan.bytes });
+    };
+    const report = await (input.dryRun ? dryRun : realRun)(engine, plan, progress);
+    progress(1);
+    return report;
+  } finally {
+    zips.close();
+  }
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { identifier, metadata, userId } from "../domain/input.js";
+import { isTimeZone } from "../domain/time.js";
+
+const path = z.string().min(1);
+const header = z.string().min(1).optional();
+
+export const importFileInput = z.strictObject({
+  path: z.union([path, z.array(path).min(1)], "must be a path or a list of paths").describe("A file, folder or zip."),
+  userId,
+  me: z
+    .union([identifier, z.array(identifier).min(1)], "must be a name or a list of names")
+    .optional()
+    .describe("The speaker who is the user, or each of the names that they go by."),
+  dryRun: z.boolean().optional().describe("Counts the turns and the LLM cost, and stores nothing."),
+  timeZone: z
+    .string()
+    .refine(isTimeZone, "must be an IANA name, such as Europe/Lisbon")
+    .optional()
+    .describe("For times that carry no offset."),
+  dateOrder: z
+    .enum(["day-first", "month-first", "year-first"])
+    .optional()
+    .describe("How to read 01/02/2024 where the file does not settle it."),
+  columns: z
+    .strictObject({ text: header, speaker: header, time: header, date: header, conversation: header, id: header })
+    .optional()
+    .describe("The headers of a CSV file, where they are not the usual ones."),
+  conversationId: identifier.optional().describe("Stores a file's one conversation under this id."),
+  metadata: metadata.optional().describe("Stored with every turn."),
+});
+
+export type ImportFileInput = z.input<typeof importFileInput>;
+export type ImportOptions = Omit<ImportFileInput, "path">;
+export type DateOrder = NonNullable<ImportOptions["dateOrder"]>;
+
+export type ImportFormat =
+  "chatgpt" | "claude" | "claude-code" | "openai" | "whatsapp" | "telegram" | "slack" | "csv" | "eventmem";
+
+export interface ImportSkip {
+  reason: string;
+  count: number;
+  /** The first place where it happened. */
+  file: string;
+  line?: number;
+  /** Counted from 1, in a JSON document. */
+  record?: number;
+}
+
+export interface ImportReport {
+  formats: ImportFormat[];
+  conversations: number;
+  turns: number;
+  /** In a dry run, the turns that would be added. */
+  added: number;
+  /** Turns that were stored already, or were forgotten. */
+  duplicates: number;
+  skipped: ImportSkip[];
+  /** Who spoke, most turns first. `me` marks the user. */
+  speakers: { name: string; turns: number; me: boolean }[];
+  warnings: string[];
+  /** In a dry run: what an LLM would be sent to extract from the new turns, from a sample of their text. */
+  estimate?: { calls: number; inputTokens: number };
+}

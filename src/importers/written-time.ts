@@ -1,0 +1,121 @@
+import { strict as englishDates } from "chrono-node/en";
+import { DAY_MS, isoTime } from "../domain/time.js";
+import type { DateOrder } from "./import-input.js";
+
+/** A date such as 01/02/24, which only the rest of its file can explain. */
+export interface OpenDate {
+  numbers: [number, number, number];
+  dotted: boolean;
+  /** ISO text from the "T" on. */
+  clock: string;
+}
+
+/** ISO text, with an offset only if one was written, or an open date. */
+export type WrittenTime = string | OpenDate;
+
+/** It may follow the name of a weekday. */
+const NUMERIC_DATE = /^(?:\p{L}+[.,]* )?(\d{1,4}) ?([./-]) ?(\d{1,2}) ?[./-] ?(\d{1,4})(?!\d)(.*)$/u;
+const MONTH_NAME = /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec/i;
+const ZONE = /(?:z|(?:utc|gmt)? ?([+-])(\d\d?):?(\d\d)?|utc|gmt)$/;
+const CLOCK = /^(\D*)(\d{1,2})(?:[:.]| ?h ?)(\d\d)(?:[:.](\d\d(?:[.,]\d+)?))?(\D*)$/;
+
+/** Words beside a clock, without their dots and spaces, and the hour at which their twelve hours start. */
+const DAY_PERIODS: [RegExp, number][] = [
+  [/^(?:|t|uhr|h|hs|at|à|às|um|kl|klo|г|гч|ч|น)$/, Number.NaN],
+  [/^(?:at)?am$|vorm|morgens|morning|manhã|madrugada|上午|凌晨|清晨|早上|午前|오전|^(?:ص|öö|fm|πμ|sa|dop|de|pg)$/, 0],
+  [/^(?:at)?pm$|nachm|abends|afternoon|evening|tarde|下午|傍晚|午後|오후|^(?:م|ös|em|μμ|ch|odp|du|ptg)$/, 12],
+  [/^mittags$|noon|meio-dia|中午/, 10],
+  [/nachts|night|noite|晚上|半夜/, 18],
+];
+
+/** Where Arabic, Persian, Devanagari, Bengali and Thai digits start. */
+const ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
+/** The days from the start of a spreadsheet's calendar to 1970. */
+const SERIAL_EPOCH = 25_569;
+
+/** Turns the digits, commas, spaces and direction marks of other locales into plain ones, keeping each position. */
+export function plainDigits(text: string): string {
+  return text.replace(/[^ -~]/g, (character) => {
+    const code = character.charCodeAt(0);
+    const zero = ZEROS.find((start) => code >= start && code < start + 10);
+    if (zero !== undefined) return String(code - zero);
+    return character === "،" ? "," : /[\s\p{Cf}]/u.test(character) ? " " : character;
+  });
+}
+
+function padded(number: number | string, width = 2): string {
+  return String(number).padStart(width, "0");
+}
+
+function fromUnix(count: number): string | undefined {
+  // Seconds, milliseconds, microseconds or nanoseconds: only one of them lands near the present.
+  const ms = [count * 1e3, count, count / 1e3, count / 1e6].find((reading) => reading < 1e14);
+  return ms && ms > 0 ? isoTime(ms) : undefined;
+}
+
+function fromNumberText(text: string): string | undefined {
+  const number = Number(text.replace(",", "."));
+  if (/^(?:19|20)\d{6}(?:\d{6})?$/.test(text)) {
+    return text.padEnd(14, "0").replace(/(....)(..)(..)(..)(..)(..)/, "$1-$2-$3T$4:$5:$6");
+  }
+  if (number >= 1e8) return fromUnix(number);
+  if (number < SERIAL_EPOCH || number >= 1e5) return undefined;
+  return isoTime(Math.round(((number - SERIAL_EPOCH) * DAY_MS) / 1000) * 1000).slice(0, 19);
+}
+
+function hourOfDay(hour: number, words: string): number | undefined {
+  const period = words.replace(/[\s.,]/g, "").replace(/^-$/, "");
+  const start = DAY_PERIODS.find(([pattern]) => pattern.test(period))?.[1];
+  if (start === undefined) return undefined;
+  if (Number.isNaN(start) || hour > 12) return hour;
+  return (start + ((hour - start + 24) % 12)) % 24;
+}
+
+function readClock(text: string): string | undefined {
+  if (/^[\s.,]*$/.test(text)) return "T00:00";
+  const zone = ZONE.exec(text);
+  const [, before = "", hours, minutes, seconds = "00", after = ""] = CLOCK.exec(text.slice(0, zone?.index)) ?? [];
+  const hour = hours === undefined ? undefined : hourOfDay(Number(hours), before + after);
+  if (hour === undefined) return undefined;
+  const offset = zone?.[2] ? `${zone[1]}${padded(zone[2])}:${zone[3] ?? "00"}` : zone ? "Z" : "";
+  return `T${padded(hour)}:${minutes}:${seconds}${offset}`;
+}
+
+function isoDate(year: number, month: number, day: number): string {
+  const fullYear = year >= 100 ? year : year + (year < 70 ? 2000 : 1900);
+  return `${padded(fullYear, 4)}-${padded(month)}-${padded(day)}`;
+}
+
+function fromWords(text: string): string | undefined {
+  const [found] = englishDates.parse(text);
+  const { start } = found ?? {};
+  if (!found || !start?.isCertain("year") || !start.isCertain("day")) return undefined;
+  if (/\d/.test(text.replace(found.text, ""))) return undefined;
+  const part = (unit: Parameters<typeof start.get>[0]): number => (start.isCertain(unit) && start.get(unit)) || 0;
+  const clock = [part("hour"), part("minute"), part("second")].map((number) => padded(number)).join(":");
+  const offset = part("timezoneOffset");
+  const zone = `${offset < 0 ? "-" : "+"}${padded(Math.floor(Math.abs(offset) / 60))}:${padded(Math.abs(offset) % 60)}`;
+  return `${isoDate(part("year"), part("month"), part("day"))}T${clock}${start.isCertain("timezoneOffset") ? zone : ""}`;
+}
+
+/** Reads a time as an export, a phone or a spreadsheet spells it, or gives `undefined`. */
+export function readWrittenTime(value: unknown): WrittenTime | undefined {
+  if (typeof value === "number") return fromUnix(value);
+  if (typeof value !== "string" || value.length > 80) return undefined;
+  const text = plainDigits(value.normalize("NFKC"))
+    .replace(/(\d+)[年년] ?(\d+)[月월] ?(\d+)[日일]/, "$1-$2-$3 ")
+    .trim();
+  if (/^\d+(?:[.,]\d+)?$/.test(text)) return fromNumberText(text);
+  const [, first, separator, middle, last, rest = ""] = NUMERIC_DATE.exec(text.toLowerCase()) ?? [];
+  if (first === undefined) return MONTH_NAME.test(text) ? fromWords(text) : undefined;
+  const clock = readClock(rest);
+  if (clock === undefined) return undefined;
+  const numbers: OpenDate["numbers"] = [Number(first), Number(middle), Number(last)];
+  return first.length > 2 ? isoDate(...numbers) + clock : { numbers, dotted: separator === ".", clock };
+}
+
+/** The ISO date that an open date is under one order. It may name a day that does not exist. */
+export function dateUnder({ numbers: [first, middle, last] }: OpenDate, order: DateOrder): string {
+  if (order === "year-first") return isoDate(first, middle, last);
+  return order === "day-first" ? isoDate(last, middle, first) : isoDate(last, first, middle);
+}
