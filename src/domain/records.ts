@@ -98,6 +98,8 @@ export interface Entry extends Derived {
   subject?: string;
   topic?: string;
   slot?: string;
+  /** What fills the slot, where that is known, so that saying it again is not taken for a change. */
+  value?: string;
   /** From 0, a single happening, to 1, who someone is. */
   abstraction: number;
   importance: number;
@@ -157,4 +159,8 @@ export function isRecallable(record: MemoryRecord): record is Recallable {
 /** Time order. Undated records come first, and ties keep their order of arrival. */
 export function byTime(a: { saidAt?: number; seq: number }, b: { saidAt?: number; seq: number }): number {
   return (a.saidAt ?? Number.MIN_SAFE_INTEGER) - (b.saidAt ?? Number.MIN_SAFE_INTEGER) || a.seq - b.seq;
+}
+
+export function sumTokens(records: readonly { tokens: number }[]): number {
+  return records.reduce((sum, { tokens }) => sum + tokens, 0);
 }

@@ -2,6 +2,7 @@ import PQueue from "p-queue";
 import { MemoryError, messageOf } from "../domain/memory-error.js";
 import { MINUTE_MS } from "../domain/time.js";
 import { type Clock, pause } from "../ports/clock.js";
+import type { Embedder } from "../ports/embedder.js";
 
 export interface CallLimits {
   concurrency: number;
@@ -15,6 +16,8 @@ interface CallOptions {
   urgent?: boolean;
 }
 
+/** After this, recall goes on by words. */
+const QUERY_TIMEOUT_MS = 10_000;
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_BACKOFF_MS = MINUTE_MS;
 
@@ -39,13 +42,22 @@ function providerError(cause: unknown): MemoryError {
   });
 }
 
+function timedOut(ms: number): MemoryError {
+  return new MemoryError({
+    code: "PROVIDER_TIMEOUT",
+    problem: `The model gave no answer within ${ms / 1000} seconds.`,
+    remedy: "Nothing is lost. If the model is just slow, raise limits.timeoutMs.",
+    retryable: true,
+  });
+}
+
 /** The one queue that every call to a provider goes through. */
 export class CallQueue {
   readonly #queue: PQueue;
   #nextStartAt = 0;
 
   constructor(
-    readonly limits: CallLimits,
+    private readonly limits: CallLimits,
     private readonly clock: Clock,
   ) {
     this.#queue = new PQueue({ concurrency: limits.concurrency });
@@ -57,10 +69,24 @@ export class CallQueue {
       async () => {
         await this.#awaitRateLimit(signal);
         signal?.throwIfAborted();
-        return this.#withTimeout(call, signal);
+        return this.#withTimeout(call, this.limits.timeoutMs, signal);
       },
       { signal, priority: urgent ? 1 : 0 },
     );
+  }
+
+  /** The same embedder, behind this queue. A question skips the line: recall must not wait behind extraction. */
+  around(embedder: Embedder): Embedder {
+    return {
+      fingerprint: embedder.fingerprint,
+      dimensions: embedder.dimensions,
+      embed: (texts, { purpose, signal }) => {
+        const call = (limited: AbortSignal): Promise<Float32Array[]> =>
+          embedder.embed(texts, { purpose, signal: limited });
+        if (purpose === "document") return this.run(call, { signal });
+        return this.#withTimeout(call, Math.min(this.limits.timeoutMs, QUERY_TIMEOUT_MS), signal);
+      },
+    };
   }
 
   /** Spaces the starts evenly, on the injected clock, which p-queue's own interval would not follow. */
@@ -72,11 +98,15 @@ export class CallQueue {
     if (startAt > now) await pause(this.clock, startAt - now, signal);
   }
 
-  async #withTimeout<Result>(call: (signal: AbortSignal) => Promise<Result>, outer?: AbortSignal): Promise<Result> {
+  async #withTimeout<Result>(
+    call: (signal: AbortSignal) => Promise<Result>,
+    ms: number,
+    outer?: AbortSignal,
+  ): Promise<Result> {
     const controller = new AbortController();
     const cancel = (): void => controller.abort(outer?.reason);
     outer?.addEventListener("abort", cancel);
-    const cancelTimer = this.clock.after(this.limits.timeoutMs, () => controller.abort(this.#timeout()));
+    const cancelTimer = this.clock.after(ms, () => controller.abort(timedOut(ms)));
     // A model may ignore its signal, so the abort also ends the wait.
     const aborted = new Promise<never>((_, reject) => {
       controller.signal.addEventListener("abort", () => reject(controller.signal.reason));
@@ -89,14 +119,5 @@ export class CallQueue {
       cancelTimer();
       outer?.removeEventListener("abort", cancel);
     }
-  }
-
-  #timeout(): MemoryError {
-    return new MemoryError({
-      code: "PROVIDER_TIMEOUT",
-      problem: `The model gave no answer within ${this.limits.timeoutMs / 1000} seconds.`,
-      remedy: "Nothing is lost. If the model is just slow, raise limits.timeoutMs.",
-      retryable: true,
-    });
   }
 }

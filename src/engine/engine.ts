@@ -13,6 +13,9 @@ export interface Settings {
   separateCalls: boolean;
   /** The caller passed `llm: false`, so rules run even on a store that was built with an LLM. */
   rulesChosen: boolean;
+  callTimeoutMs: number;
+  retention?: { days: number; minImportance: number };
+  curation?: { everyDays: number };
 }
 
 /** The parts that stages share. `openMemory` assembles them. */

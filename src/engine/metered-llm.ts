@@ -3,12 +3,12 @@ import { DAY_MS } from "../domain/time.js";
 import { countTokens } from "../language/tokens.js";
 import type { Clock } from "../ports/clock.js";
 import type { Llm, LlmReply, LlmRequest } from "../ports/llm.js";
-import type { Store } from "../ports/store.js";
+import type { Ledger } from "../ports/store.js";
 import type { CallQueue } from "./call-queue.js";
 
 interface Metering {
   queue: CallQueue;
-  store: Store;
+  ledger: Ledger;
   clock: Clock;
   dailyTokens?: number;
 }
@@ -30,7 +30,7 @@ export class MeteredLlm {
   }
 
   async #complete(userId: string, request: LlmRequest): Promise<LlmReply> {
-    const { queue, store } = this.metering;
+    const { queue, ledger } = this.metering;
     await this.#checkCap();
     const reply = await queue.run((signal) => this.llm.complete({ ...request, signal }), {
       signal: request.signal,
@@ -43,14 +43,14 @@ export class MeteredLlm {
         request.messages.reduce((sum, { content }) => sum + countTokens(content), 0),
       outputTokens: reported(reply?.usage?.outputTokens) ?? countTokens(text),
     };
-    await store.addUsage(userId, { calls: 1, ...usage });
+    await ledger.addUsage(userId, { calls: 1, ...usage });
     return { text, usage, finishReason: reply?.finishReason };
   }
 
   async #checkCap(): Promise<void> {
-    const { store, clock, dailyTokens } = this.metering;
+    const { ledger, clock, dailyTokens } = this.metering;
     if (dailyTokens === undefined) return;
-    const { inputTokens, outputTokens } = await store.usage({ today: true });
+    const { inputTokens, outputTokens } = await ledger.usage({ today: true });
     if (inputTokens + outputTokens < dailyTokens) return;
     throw new MemoryError({
       code: "TOKEN_CAP_REACHED",

@@ -2,7 +2,7 @@ import { asMemoryError, MemoryError } from "../domain/memory-error.js";
 import { type PackedVector, packVector } from "../domain/vector.js";
 import type { Embedder, EmbedOptions } from "../ports/embedder.js";
 import type { Reporter } from "../ports/reporter.js";
-import type { Store } from "../ports/store.js";
+import type { Ledger } from "../ports/store.js";
 import type { VectorHit, VectorIndex, VectorQuery } from "../ports/vector-index.js";
 import type { UserView } from "../view/user-view.js";
 
@@ -20,7 +20,7 @@ function unusable(problem: string): MemoryError {
 /** The embedder and the place where its vectors are searched: in the user's view, or on a vector server. */
 export class VectorSpace {
   constructor(
-    private readonly store: Store,
+    private readonly ledger: Ledger,
     private readonly reporter: Reporter,
     public embedder: Embedder | undefined,
     public index: VectorIndex | undefined,
@@ -28,7 +28,7 @@ export class VectorSpace {
 
   /** Refuses an embedder other than the one that made the store's vectors. */
   async checkEmbedder(): Promise<void> {
-    const stored = await this.store.setting("embedder");
+    const stored = await this.ledger.setting("embedder");
     if (!this.embedder || stored === undefined || stored === this.embedder.fingerprint) return;
     throw new MemoryError({
       code: "EMBEDDER_MISMATCH",
@@ -40,10 +40,10 @@ export class VectorSpace {
   /** Embeds documents for storing. The first to do so ties the store to its embedder and size. */
   async embedDocuments(embedder: Embedder, texts: string[], signal: AbortSignal): Promise<PackedVector[]> {
     const vectors = await this.#embed(embedder, texts, { purpose: "document", signal });
-    await this.store.putSetting("embedder", embedder.fingerprint);
+    await this.ledger.putSetting("embedder", embedder.fingerprint);
     await this.checkEmbedder();
     const size = String(vectors[0]?.values.length);
-    const stored = await this.store.putSetting(`dimensions of ${embedder.fingerprint}`, size);
+    const stored = await this.ledger.putSetting(`dimensions of ${embedder.fingerprint}`, size);
     if (stored !== size) throw unusable(`The embedder returned ${size} dimensions where the store has ${stored}.`);
     return vectors;
   }

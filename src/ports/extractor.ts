@@ -15,10 +15,13 @@ export interface EntryDraft {
   text: string;
   /** From the request's events, never from its context. The last one gives the entry its event and speaker. */
   turns: Turn[];
+  /** Turns of other events that its wording draws on, so that forgetting them reaches it. */
+  saw?: Turn[];
   subject?: string;
   occurredAt?: DateRange;
   topic?: string;
   slot?: string;
+  value?: string;
   abstraction: number;
   importance: number;
 }
@@ -35,7 +38,7 @@ export interface Extractor {
   readonly batchTokens: number;
   /**
    * "batch": an entry may draw on any turn of the request.
-   * "event": on its own event only, so forgetting a turn redoes only that event.
+   * "event": on its own event and its `saw` only, so forgetting a turn redoes only that event.
    */
   readonly sees: "batch" | "event";
   extract(request: ExtractionRequest): Promise<Extraction>;

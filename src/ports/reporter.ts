@@ -3,7 +3,7 @@ import type { MemoryError } from "../domain/memory-error.js";
 export interface Progress {
   stage: "download" | "import" | "extract" | "embed" | "index" | "summarize" | "upkeep";
   userId?: string;
-  /** Bytes for a download or an import, summaries for "summarize", otherwise turns and entries. */
+  /** For a download or an import, the bytes so far. For the other stages, the records that this step finished. */
   done: number;
   total?: number;
 }
@@ -13,12 +13,13 @@ export type LogFields = Record<string, string | number | boolean | undefined>;
 /** A pino logger fits as it is. */
 export interface Logger {
   debug(fields: LogFields, message: string): void;
-  info(fields: LogFields, message: string): void;
   warn(fields: LogFields, message: string): void;
 }
 
 /** Where the engine tells what happens. It is given ids and counts, never conversation text. */
 export interface Reporter {
+  /** Tells a slow download from a stall. */
+  readonly downloadedBytes: number;
   progress(progress: Progress): void;
   /** A failure that no caller is waiting for, or one that a call has worked around. */
   problem(error: MemoryError, fields?: LogFields): void;

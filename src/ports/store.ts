@@ -2,7 +2,10 @@ import type { MemoryErrorCode } from "../domain/memory-error.js";
 import type { MemoryRecord, Turn, TurnTrace, Unsaved } from "../domain/records.js";
 import type { PackedVector } from "../domain/vector.js";
 
-/** "extract" has a job for each conversation; the others have one for each user. */
+/**
+ * "extract" has a job for each conversation; the others have one for each user.
+ * While the "index" setting is not empty, the store itself adds an "index" chore for every vector written or removed.
+ */
 export type Task = "extract" | "embed" | "index" | "summarize" | "upkeep";
 
 export interface JobKey {
@@ -52,7 +55,8 @@ export interface Change {
   requires?: readonly string[];
   /** Removes records with their vectors and chores, before `put`. */
   remove?: readonly string[];
-  /** Adds records. One whose id exists is replaced, and loses its vectors and chores if it has no text. */
+  /** Overwrites records in place. One that no longer has text loses its vectors and chores. */
+  replace?: readonly MemoryRecord[];
   put?: readonly Unsaved[];
   dropVectors?: readonly string[];
   vectors?: readonly RecordVectors[];
@@ -68,7 +72,7 @@ export interface Change {
   wake?: readonly (JobKey & { dueAt?: number })[];
   /** Small named values of the user's. `null` removes one. */
   state?: Record<string, unknown>;
-  /** Removed text must be gone from the store's files when the call resolves. */
+  /** Removed text must be gone from the store's files when the call resolves. On SQLite this rewrites the file. */
   scrub?: boolean;
 }
 
@@ -105,7 +109,6 @@ export interface Usage {
 }
 
 export interface Census {
-  records: Partial<Record<MemoryRecord["kind"], number>>;
   /** Chores that are owed, with when the oldest was made. */
   owed: { task: Task; count: number; since: number }[];
   failed: (JobKey & Failure & { userId: string; count: number })[];
@@ -163,18 +166,27 @@ export interface JobStore {
   jobs(filter: JobFilter, limit: number): Promise<JobState[]>;
   /** Ends open events, and makes waiting and paused jobs due now. */
   hurry(filter: JobFilter): Promise<void>;
-  /** Makes failed chores owed again, and resolves to how many. */
+  /** Makes failed chores owed again and paused jobs due, and resolves to the number of those chores. */
   retry(userId?: string): Promise<number>;
 }
 
-export interface Store extends RecordStore, JobStore {
+/** Counts, and the values that hold for the whole store. */
+export interface Ledger {
+  counts(userId?: string): Promise<Partial<Record<MemoryRecord["kind"], number>>>;
   census(userId?: string): Promise<Census>;
   addUsage(userId: string, usage: Partial<Usage>): Promise<void>;
   /** `today` is the current day in UTC. */
   usage(filter: { userId?: string; today?: boolean }): Promise<Usage>;
-  /** A value that holds for the whole store. */
   setting(name: string): Promise<string | undefined>;
   /** Writes it unless one exists and `replace` is off, and resolves to the value that stands. */
   putSetting(name: string, value: string, options?: { replace?: boolean }): Promise<string>;
+}
+
+export interface Store {
+  readonly records: RecordStore;
+  readonly jobs: JobStore;
+  readonly ledger: Ledger;
+  /** Writes a consistent copy to a new file while the store stays in use. */
+  backup(path: string): Promise<void>;
   close(): Promise<void>;
 }

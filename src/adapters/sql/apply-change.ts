@@ -1,0 +1,107 @@
+import { isRecallable } from "../../domain/records.js";
+import type { Change } from "../../ports/store.js";
+import { recordRow, vectorBytes } from "./rows.js";
+import type { UserWrite } from "./user-write.js";
+import { addChores, addIndexChores, closeOpenEvent, wakeJob } from "./write-chores.js";
+
+/** Rolls back a change whose condition no longer holds. */
+export class ChangeRefused extends Error {}
+
+async function checkConditions({ sql, userId }: UserWrite, { lease, requires, done }: Change): Promise<void> {
+  if (lease) {
+    const held = await sql.all(
+      "SELECT 1 FROM eventmem_jobs WHERE user_id = ? AND task = ? AND lane = ? AND lease_token = ?",
+      userId,
+      lease.task,
+      lease.lane,
+      lease.token,
+    );
+    if (held.length === 0) throw new ChangeRefused();
+  }
+  if (requires?.length) {
+    const [standing] = await sql.all<{ count: number }>(
+      `SELECT COUNT(*) AS count FROM eventmem_records
+       WHERE user_id = ? AND id IN (?) AND kind <> 'tombstone' AND kind <> 'expired'`,
+      userId,
+      requires,
+    );
+    if (standing?.count !== new Set(requires).size) throw new ChangeRefused();
+  }
+  if (done) {
+    // The concatenation keeps SQLite on the primary key, and off the index of all the task's chores.
+    const statement = "DELETE FROM eventmem_chores WHERE user_id = ? AND record_id IN (?) AND task || '' = ?";
+    if ((await sql.run(statement, userId, done.recordIds, done.task)) !== done.recordIds.length)
+      throw new ChangeRefused();
+  }
+}
+
+async function removeData(write: UserWrite, { remove = [], replace = [], dropVectors = [] }: Change): Promise<void> {
+  if (remove.length + replace.length + dropVectors.length === 0) return;
+  const { sql, userId } = write;
+  write.newEpoch();
+  const gone = [...remove, ...replace.filter((record) => !isRecallable(record)).map(({ id }) => id)];
+  const rewritten = replace.map(({ id }) => id);
+  await sql.run("DELETE FROM eventmem_records WHERE user_id = ? AND id IN (?)", userId, [...remove, ...rewritten]);
+  await sql.run("DELETE FROM eventmem_chores WHERE user_id = ? AND record_id IN (?) AND task <> 'index'", userId, gone);
+  const dropped = await sql.all<{ record_id: string }>(
+    "DELETE FROM eventmem_vectors WHERE user_id = ? AND record_id IN (?) RETURNING record_id",
+    userId,
+    [...gone, ...dropVectors],
+  );
+  await addIndexChores(
+    write,
+    dropped.map(({ record_id }) => record_id),
+  );
+}
+
+async function writeRecords(write: UserWrite, { put = [], replace = [] }: Change): Promise<Map<string, number>> {
+  const seqs = new Map(replace.map(({ id, seq }) => [id, seq]));
+  for (const { id } of put) seqs.set(id, write.nextRevision());
+  await write.sql.insert({
+    into: "eventmem_records (user_id, seq, id, kind, conversation_id, turn_key, body)",
+    rows: [...replace, ...put].map((record) => recordRow(write.userId, record, seqs.get(record.id) as number)),
+  });
+  return seqs;
+}
+
+async function writeVectors(write: UserWrite, { vectors: embedded = [] }: Change): Promise<void> {
+  if (embedded.length === 0) return;
+  const revision = write.nextRevision();
+  await write.sql.insert({
+    into: "eventmem_vectors (user_id, record_id, revision, fingerprint, passages, data)",
+    rows: embedded.map(({ recordId, fingerprint, vectors }) => [
+      write.userId,
+      recordId,
+      revision,
+      fingerprint,
+      vectors.length,
+      vectorBytes(vectors),
+    ]),
+    onConflict: `ON CONFLICT (user_id, record_id) DO UPDATE SET
+      revision = excluded.revision, fingerprint = excluded.fingerprint, passages = excluded.passages, data = excluded.data`,
+  });
+  await addIndexChores(
+    write,
+    embedded.map(({ recordId }) => recordId),
+  );
+}
+
+async function writeState({ sql, userId }: UserWrite, { state = {} }: Change): Promise<void> {
+  for (const [name, value] of Object.entries(state)) {
+    await sql.run("DELETE FROM eventmem_state WHERE user_id = ? AND name = ?", userId, name);
+    if (value !== null)
+      await sql.run("INSERT INTO eventmem_state VALUES (?, ?, ?)", userId, name, JSON.stringify(value));
+  }
+}
+
+export async function applyChange(write: UserWrite, change: Change): Promise<void> {
+  await checkConditions(write, change);
+  await removeData(write, change);
+  const seqs = await writeRecords(write, change);
+  await writeVectors(write, change);
+  await writeState(write, change);
+  await addChores(write, change.chores ?? [], { seqs });
+  if (change.failed) await addChores(write, change.failed.chores, { seqs, failure: change.failed.failure });
+  if (change.closes !== undefined) await closeOpenEvent(write, change.closes);
+  for (const job of change.wake ?? []) await wakeJob(write, job, job.dueAt);
+}

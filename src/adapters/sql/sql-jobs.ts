@@ -1,0 +1,153 @@
+import { randomUUID } from "node:crypto";
+import type { Clock } from "../../ports/clock.js";
+import type { Failure, JobFilter, JobKey, JobState, JobStore, Lease, Task } from "../../ports/store.js";
+import type { Database, SqlParameter } from "./database.js";
+import { UserWrite } from "./user-write.js";
+import { closeOpenEvent, wakeJob } from "./write-chores.js";
+
+interface JobRow {
+  user_id: string;
+  task: Task;
+  lane: string;
+  due_at: number;
+  lease_until: number;
+  woken_for: number | null;
+  setbacks: number;
+  failure: string | null;
+}
+
+const LEASED = "user_id = ? AND task = ? AND lane = ? AND lease_token = ?";
+
+function leaseKey({ userId, task, lane, token }: Lease): string[] {
+  return [userId, task, lane, token];
+}
+
+function matching({ tasks, userId, lane }: JobFilter): { where: string; values: SqlParameter[] } {
+  const clauses = ["task IN (?)"];
+  if (userId !== undefined) clauses.push("user_id = ?");
+  if (lane !== undefined) clauses.push("lane = ?");
+  return { where: clauses.join(" AND "), values: [tasks, userId, lane].filter((value) => value !== undefined) };
+}
+
+export class SqlJobs implements JobStore {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  async claim(filter: JobFilter & { early?: boolean }, leaseMs: number): Promise<Lease | undefined> {
+    const now = this.clock.now();
+    const { where, values } = matching(filter);
+    const claimable = `SELECT user_id, task, lane FROM eventmem_jobs
+      WHERE ${where} AND lease_until <= ? AND due_at <= ? ORDER BY ticket LIMIT 1`;
+    values.push(now, filter.early ? Number.MAX_SAFE_INTEGER : now);
+    // An idle worker polls, and should take no write lock to learn that there is nothing to do.
+    if ((await this.database.all(claimable, ...values)).length === 0) return undefined;
+    const token = randomUUID();
+    const [job] = await this.database.transaction((sql) =>
+      sql.all<JobRow>(
+        `UPDATE eventmem_jobs SET lease_token = ?, lease_until = ?, woken_for = NULL
+         WHERE (user_id, task, lane) = (${claimable} ${this.database.dialect.skipLocked})
+         RETURNING user_id, task, lane, setbacks`,
+        token,
+        now + leaseMs,
+        ...values,
+      ),
+    );
+    return job && { userId: job.user_id, task: job.task, lane: job.lane, token, setbacks: job.setbacks };
+  }
+
+  async renew(lease: Lease, leaseMs: number): Promise<boolean> {
+    const statement = `UPDATE eventmem_jobs SET lease_until = ? WHERE ${LEASED}`;
+    return (
+      (await this.database.transaction((sql) => sql.run(statement, this.clock.now() + leaseMs, ...leaseKey(lease)))) > 0
+    );
+  }
+
+  release(lease: Lease, { dueAt, failure }: { dueAt?: number; failure?: Failure }): Promise<void> {
+    return this.#forUser(lease.userId, async (write) => {
+      const [job] = await write.sql.all<JobRow>(
+        `SELECT woken_for FROM eventmem_jobs WHERE ${LEASED}`,
+        ...leaseKey(lease),
+      );
+      if (!job) return;
+      const wokenFor = failure ? undefined : job.woken_for;
+      const next = Math.min(dueAt ?? Number.POSITIVE_INFINITY, wokenFor ?? Number.POSITIVE_INFINITY);
+      if (next === Number.POSITIVE_INFINITY) {
+        await write.sql.run(`DELETE FROM eventmem_jobs WHERE ${LEASED}`, ...leaseKey(lease));
+        return;
+      }
+      await write.sql.run(
+        `UPDATE eventmem_jobs SET due_at = ?, ticket = ?, setbacks = ?, failure = ?, lease_token = NULL, lease_until = 0
+         WHERE ${LEASED}`,
+        Math.ceil(next),
+        write.nextTicket(),
+        failure ? lease.setbacks + 1 : 0,
+        failure ? JSON.stringify(failure) : null,
+        ...leaseKey(lease),
+      );
+    });
+  }
+
+  async jobs(filter: JobFilter, limit: number): Promise<JobState[]> {
+    const { where, values } = matching(filter);
+    const statement = `SELECT * FROM eventmem_jobs WHERE ${where} ORDER BY due_at LIMIT ?`;
+    return (await this.database.all<JobRow>(statement, ...values, limit)).map((job) => ({
+      userId: job.user_id,
+      task: job.task,
+      lane: job.lane,
+      dueAt: job.due_at,
+      leased: job.lease_until > this.clock.now(),
+      failure: job.failure === null ? undefined : (JSON.parse(job.failure) as Failure),
+    }));
+  }
+
+  async hurry(filter: JobFilter): Promise<void> {
+    const { where, values } = matching(filter);
+    await this.#forEachJob(
+      `SELECT user_id, task, lane FROM eventmem_jobs WHERE ${where}`,
+      values,
+      async (write, job) => {
+        if (job.task === "extract") await closeOpenEvent(write, job.lane);
+        const statement =
+          "UPDATE eventmem_jobs SET due_at = ? WHERE user_id = ? AND task = ? AND lane = ? AND due_at > ?";
+        await write.sql.run(statement, write.now, write.userId, job.task, job.lane, write.now);
+      },
+    );
+  }
+
+  async retry(userId?: string): Promise<number> {
+    const where = `failure IS NOT NULL ${userId === undefined ? "" : "AND user_id = ?"}`;
+    const statement = `SELECT user_id, task, lane FROM eventmem_chores WHERE ${where}
+      UNION SELECT user_id, task, lane FROM eventmem_jobs WHERE ${where}`;
+    let retried = 0;
+    await this.#forEachJob(statement, userId === undefined ? [] : [userId, userId], async (write, job) => {
+      // A summary's chore only marks its window as failed: the window itself is found again by planning.
+      const revive =
+        job.task === "summarize" ? "DELETE FROM eventmem_chores" : "UPDATE eventmem_chores SET failure = NULL";
+      const failed = "user_id = ? AND task = ? AND lane = ? AND failure IS NOT NULL";
+      retried += await write.sql.run(`${revive} WHERE ${failed}`, write.userId, job.task, job.lane);
+      await write.sql.run(`UPDATE eventmem_jobs SET failure = NULL WHERE ${failed}`, write.userId, job.task, job.lane);
+      await wakeJob(write, job);
+    });
+    return retried;
+  }
+
+  async #forEachJob(
+    select: string,
+    values: SqlParameter[],
+    step: (write: UserWrite, job: JobKey) => Promise<void>,
+  ): Promise<void> {
+    for (const job of await this.database.all<JobRow>(select, ...values)) {
+      await this.#forUser(job.user_id, (write) => step(write, job));
+    }
+  }
+
+  #forUser(userId: string, step: (write: UserWrite) => Promise<void>): Promise<void> {
+    return this.database.transaction(async (sql) => {
+      const write = await UserWrite.lock(sql, userId, this.clock.now());
+      await step(write);
+      await write.save();
+    });
+  }
+}

@@ -1,0 +1,189 @@
+import type { MemoryRecord, Turn, TurnTrace } from "../../domain/records.js";
+import type { Clock } from "../../ports/clock.js";
+import type {
+  Change,
+  Delta,
+  JobKey,
+  LockedReader,
+  OwedChore,
+  RecordStore,
+  RecordVectors,
+  Task,
+  Version,
+} from "../../ports/store.js";
+import { applyChange, ChangeRefused } from "./apply-change.js";
+import type { Database, Sql } from "./database.js";
+import { type RecordRow, readRecord, readVectors, type VectorRow } from "./rows.js";
+import { retireUsage } from "./sql-ledger.js";
+import { UserWrite } from "./user-write.js";
+import { addIndexChores } from "./write-chores.js";
+
+const RECORDS = "SELECT seq, body FROM eventmem_records WHERE user_id = ?";
+const VECTORS = "SELECT record_id, fingerprint, passages, data FROM eventmem_vectors WHERE user_id = ?";
+const VERSION = "SELECT epoch, revision FROM eventmem_users WHERE id = ?";
+
+async function recordsAfter(sql: Sql, userId: string, seq: number): Promise<MemoryRecord[]> {
+  return (await sql.all<RecordRow>(`${RECORDS} AND seq > ? ORDER BY seq`, userId, seq)).map(readRecord);
+}
+
+function lockedReader({ sql, userId }: UserWrite): LockedReader {
+  return {
+    records: (): Promise<MemoryRecord[]> => recordsAfter(sql, userId, 0),
+    async turnsByKey(keys: readonly string[]): Promise<TurnTrace[]> {
+      const rows = await sql.all<RecordRow>(`${RECORDS} AND turn_key IS NOT NULL AND turn_key IN (?)`, userId, keys);
+      return rows.map(readRecord<TurnTrace>);
+    },
+    async tail(conversationId: string, limit: number): Promise<TurnTrace[]> {
+      const statement = `${RECORDS} AND conversation_id = ? ORDER BY seq DESC LIMIT ?`;
+      return (await sql.all<RecordRow>(statement, userId, conversationId, limit)).map(readRecord<TurnTrace>).reverse();
+    },
+  };
+}
+
+export class SqlRecords implements RecordStore {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  async commit(userId: string, change: Change): Promise<boolean> {
+    try {
+      // What a worker commits can be made again; anything else is a caller's and must outlast a power cut.
+      return await this.#write(userId, async () => ({ change, result: true }), change.lease === undefined);
+    } catch (error) {
+      if (error instanceof ChangeRefused) return false;
+      throw error;
+    }
+  }
+
+  revise<Result>(
+    userId: string,
+    decide: (read: LockedReader) => Promise<{ change?: Change; result: Result }>,
+  ): Promise<Result> {
+    return this.#write(userId, decide, true);
+  }
+
+  async dropUser(userId: string): Promise<void> {
+    await this.database.transaction(
+      async (sql) => {
+        const write = await UserWrite.lock(sql, userId, this.clock.now());
+        const vectors = await sql.all<VectorRow>(
+          "DELETE FROM eventmem_vectors WHERE user_id = ? RETURNING record_id",
+          userId,
+        );
+        await sql.run("DELETE FROM eventmem_records WHERE user_id = ?", userId);
+        await sql.run("DELETE FROM eventmem_state WHERE user_id = ?", userId);
+        await sql.run("DELETE FROM eventmem_chores WHERE user_id = ? AND task <> 'index'", userId);
+        await sql.run("DELETE FROM eventmem_jobs WHERE user_id = ? AND task <> 'index'", userId);
+        await addIndexChores(
+          write,
+          vectors.map(({ record_id }) => record_id),
+        );
+        await retireUsage(sql, userId);
+        await sql.run("DELETE FROM eventmem_users WHERE id = ?", userId);
+      },
+      { durable: true },
+    );
+    await this.database.scrub();
+  }
+
+  async changes(userId: string, since: Version | undefined, fingerprint?: string): Promise<Delta | undefined> {
+    const [latest] = await this.database.all<Version>(VERSION, userId);
+    if (!latest) return undefined;
+    if (latest.epoch === since?.epoch && latest.revision === since.revision) {
+      return { version: since, whole: false, records: [], vectors: [] };
+    }
+    return this.database.snapshot(async (sql) => {
+      const [version] = await sql.all<Version>(VERSION, userId);
+      if (!version) return undefined;
+      // A lower revision means that the store was restored from a backup.
+      const whole = version.epoch !== since?.epoch || version.revision < since.revision;
+      const after = whole ? 0 : since.revision;
+      const records = await recordsAfter(sql, userId, after);
+      if (fingerprint === undefined) return { version, whole, records, vectors: [] };
+      const rows = await sql.all<VectorRow>(
+        `${VECTORS} AND revision > ? AND fingerprint = ?`,
+        userId,
+        after,
+        fingerprint,
+      );
+      return { version, whole, records, vectors: rows.map(readVectors) };
+    });
+  }
+
+  async chores(userId: string, { task, lane }: JobKey, limit: number): Promise<OwedChore[]> {
+    const rows = await this.database.all<{ record_id: string; closes: number; seq: number; body: string | null }>(
+      `SELECT chore.record_id, chore.closes, record.seq, record.body FROM eventmem_chores chore
+       LEFT JOIN eventmem_records record ON record.user_id = chore.user_id AND record.id = chore.record_id
+       WHERE chore.user_id = ? AND chore.task = ? AND chore.lane = ? AND chore.failure IS NULL
+       ORDER BY chore.seq LIMIT ?`,
+      userId,
+      task,
+      lane,
+      limit,
+    );
+    return rows.map(({ record_id, closes, seq, body }) => ({
+      task,
+      lane,
+      recordId: record_id,
+      closes: closes === 1,
+      record: body === null ? undefined : readRecord({ seq, body }),
+    }));
+  }
+
+  async choreIds(userId: string, task: Task, which: "owed" | "failed"): Promise<string[]> {
+    const statement = `SELECT record_id FROM eventmem_chores
+      WHERE user_id = ? AND task = ? AND failure IS ${which === "owed" ? "NULL" : "NOT NULL"}`;
+    return (await this.database.all<{ record_id: string }>(statement, userId, task)).map(({ record_id }) => record_id);
+  }
+
+  async vectors(userId: string, recordIds: readonly string[]): Promise<RecordVectors[]> {
+    return (await this.database.all<VectorRow>(`${VECTORS} AND record_id IN (?)`, userId, recordIds)).map(readVectors);
+  }
+
+  async turnsBefore(userId: string, { conversationId, seq }: Turn, limit: number): Promise<Turn[]> {
+    const statement = `${RECORDS} AND conversation_id = ? AND seq < ? AND kind = 'turn' ORDER BY seq DESC LIMIT ?`;
+    return (await this.database.all<RecordRow>(statement, userId, conversationId, seq, limit))
+      .map(readRecord<Turn>)
+      .reverse();
+  }
+
+  async state<Value>(userId: string, name: string): Promise<Value | undefined> {
+    const statement = "SELECT value FROM eventmem_state WHERE user_id = ? AND name = ?";
+    const [row] = await this.database.all<{ value: string }>(statement, userId, name);
+    return row && (JSON.parse(row.value) as Value);
+  }
+
+  async users({
+    prefix = "",
+    after = "",
+    limit,
+  }: {
+    prefix?: string;
+    after?: string;
+    limit: number;
+  }): Promise<string[]> {
+    const statement = "SELECT id FROM eventmem_users WHERE id > ? AND id >= ? ORDER BY id LIMIT ?";
+    const rows = await this.database.all<{ id: string }>(statement, after, prefix, limit);
+    return rows.map(({ id }) => id).filter((id) => id.startsWith(prefix));
+  }
+
+  async #write<Result>(
+    userId: string,
+    decide: (read: LockedReader) => Promise<{ change?: Change; result: Result }>,
+    durable: boolean,
+  ): Promise<Result> {
+    const { change, result } = await this.database.transaction(
+      async (sql) => {
+        const write = await UserWrite.lock(sql, userId, this.clock.now());
+        const decision = await decide(lockedReader(write));
+        if (decision.change) await applyChange(write, decision.change);
+        await write.save();
+        return decision;
+      },
+      { durable },
+    );
+    if (change?.scrub) await this.database.scrub();
+    return result;
+  }
+}

@@ -1,0 +1,75 @@
+import type { Chore, Failure, JobKey } from "../../ports/store.js";
+import type { UserWrite } from "./user-write.js";
+
+/** Makes a job due. One that is paused keeps its wait, and one that is running will run again. */
+export async function wakeJob(write: UserWrite, { task, lane }: JobKey, dueAt = write.now): Promise<void> {
+  await write.sql.run(
+    `INSERT INTO eventmem_jobs AS job (user_id, task, lane, due_at, ticket) VALUES (?, ?, ?, ?, ?)
+     ON CONFLICT (user_id, task, lane) DO UPDATE SET
+       due_at = CASE WHEN job.failure IS NULL AND excluded.due_at < job.due_at THEN excluded.due_at ELSE job.due_at END,
+       woken_for = CASE WHEN job.woken_for < excluded.due_at THEN job.woken_for ELSE excluded.due_at END`,
+    write.userId,
+    task,
+    lane,
+    dueAt,
+    write.nextTicket(),
+  );
+}
+
+/** `seqs` holds the records of this same write, and is filled in with the others. */
+export async function addChores(
+  write: UserWrite,
+  chores: readonly Chore[],
+  { seqs = new Map(), failure }: { seqs?: Map<string, number>; failure?: Failure } = {},
+): Promise<void> {
+  const { sql, userId, now } = write;
+  const older = chores.map(({ recordId }) => recordId).filter((id) => !seqs.has(id));
+  if (older.length > 0) {
+    const statement = "SELECT id, seq FROM eventmem_records WHERE user_id = ? AND id IN (?)";
+    for (const { id, seq } of await sql.all<{ id: string; seq: number }>(statement, userId, older)) seqs.set(id, seq);
+  }
+  const distinct = [...new Map(chores.map((chore) => [chore.task + chore.recordId, chore])).values()];
+  const cause = failure ? JSON.stringify(failure) : null;
+  await sql.insert({
+    into: "eventmem_chores (user_id, task, record_id, lane, seq, closes, made_at, failure)",
+    rows: distinct.map(({ task, recordId, lane, closes }) => [
+      userId,
+      task,
+      recordId,
+      lane,
+      seqs.get(recordId) ?? 0,
+      closes ? 1 : 0,
+      now,
+      cause,
+    ]),
+    onConflict:
+      "ON CONFLICT (user_id, record_id, task) DO UPDATE SET failure = excluded.failure, closes = excluded.closes",
+  });
+  if (failure) return;
+  for (const job of new Map(chores.map((chore) => [chore.task + chore.lane, chore])).values())
+    await wakeJob(write, job);
+}
+
+/** Owes the vector server, if the store has one, an update for these records. */
+export async function addIndexChores(write: UserWrite, recordIds: readonly string[]): Promise<void> {
+  if (recordIds.length === 0) return;
+  const inUse = await write.sql.all("SELECT 1 FROM eventmem_settings WHERE name = 'index' AND value <> ''");
+  if (inUse.length > 0)
+    await addChores(
+      write,
+      recordIds.map((recordId) => ({ task: "index", lane: "", recordId })),
+    );
+}
+
+/** Marks the last turn that waits in a conversation as the end of its event. */
+export async function closeOpenEvent(write: UserWrite, conversationId: string): Promise<void> {
+  const closed = await write.sql.run(
+    `UPDATE eventmem_chores SET closes = 1 WHERE user_id = ? AND task = 'extract' AND record_id = (
+       SELECT record_id FROM eventmem_chores
+       WHERE user_id = ? AND task = 'extract' AND lane = ? AND failure IS NULL ORDER BY seq DESC LIMIT 1)`,
+    write.userId,
+    write.userId,
+    conversationId,
+  );
+  if (closed > 0) await wakeJob(write, { task: "extract", lane: conversationId });
+}

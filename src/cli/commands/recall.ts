@@ -1,0 +1,81 @@
+import { Command, Option } from "commander";
+import { ITEM_KINDS, type ItemKind } from "../../domain/records.js";
+import type { Options } from "../../operations.js";
+import { type FilterFlags, isoText, narrowing, wholeNumber, withFilterFlags } from "../flags.js";
+import { formatTrace } from "../format-trace.js";
+import { formatItems, note } from "../output.js";
+import { withSession } from "../session.js";
+import type { CommonFlags } from "../settings.js";
+
+interface QuestionFlags extends CommonFlags, FilterFlags {
+  effort?: "fast" | "deep";
+  now?: string;
+  asOf?: string;
+  explain?: boolean;
+}
+
+interface RecallFlags extends QuestionFlags {
+  maxTokens?: number;
+  recent?: string;
+}
+
+interface SearchFlags extends QuestionFlags {
+  limit?: number;
+  kind?: ItemKind[];
+  focus?: boolean;
+}
+
+function questionCommand(name: string, description: string): Command {
+  return withFilterFlags(new Command(name).description(description).argument("<query...>", "the question"))
+    .addOption(new Option("--effort <level>", '"deep" adds a reranker').choices(["fast", "deep"]))
+    .option("--now <time>", 'when the question is asked, for words like "last week"', isoText)
+    .option("--as-of <time>", "only what was known at this time", isoText)
+    .option("--explain", "show how the question was read, each item's signals, and what was left out");
+}
+
+function budgetedCommand(name: string, description: string): Command {
+  return questionCommand(name, description)
+    .option("--max-tokens <count>", "the budget of the context (default: 1500)", wholeNumber)
+    .option("--recent <conversation>", "also put in the latest turns of this conversation");
+}
+
+function questionOptions(flags: QuestionFlags): Options<"search"> & Options<"recall"> {
+  const { user: userId, effort, now, asOf, explain } = flags;
+  return { userId, effort, now, asOf, explain, ...narrowing(flags) };
+}
+
+function recallOptions(flags: RecallFlags): Options<"recall"> {
+  const recent = flags.recent === undefined ? undefined : { conversationId: flags.recent };
+  return { ...questionOptions(flags), maxTokens: flags.maxTokens, recent };
+}
+
+export const recallCommand = budgetedCommand("recall", "print the evidence for a question, ready for a prompt").action(
+  (words: string[], flags: RecallFlags) =>
+    withSession(flags, {}, async ({ memory, show }) => {
+      show(await memory.recall(words.join(" "), recallOptions(flags)), ({ context, trace }) => {
+        if (context === "") note("Nothing found.");
+        return context + formatTrace(trace);
+      });
+    }),
+);
+
+export const askCommand = budgetedCommand("ask", "have the LLM answer a question from the evidence").action(
+  (words: string[], flags: RecallFlags) =>
+    withSession(flags, {}, async ({ memory, show }) => {
+      show(await memory.ask(words.join(" "), recallOptions(flags)), ({ answer, trace }) => answer + formatTrace(trace));
+    }),
+);
+
+export const searchCommand = questionCommand("search", "list the best items for a query")
+  .option("--limit <count>", "how many (default: 10)", wholeNumber)
+  .addOption(new Option("--kind <kinds...>", "only these kinds").choices(ITEM_KINDS))
+  .option("--focus", "keep to the topic that the query is about")
+  .action((words: string[], flags: SearchFlags) =>
+    withSession(flags, {}, async ({ memory, show }) => {
+      const options = { ...questionOptions(flags), limit: flags.limit, kinds: flags.kind, focus: flags.focus };
+      show(
+        await memory.search(words.join(" "), options),
+        ({ results, trace }) => formatItems(results) + formatTrace(trace),
+      );
+    }),
+  );

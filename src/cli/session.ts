@@ -1,0 +1,82 @@
+import { hasCode, invalidInput } from "../domain/memory-error.js";
+import type { Memory, MemoryOptions } from "../index.js";
+import { print } from "./output.js";
+import { ProgressBars } from "./progress-bars.js";
+import { type CommonFlags, isMissingFile, memoryOptionsFrom, wantsJson } from "./settings.js";
+
+/** One command's use of a store. */
+export interface Session {
+  memory: Memory;
+  userId: string;
+  bars: ProgressBars;
+  /** Prints the SDK's result: as it is for --json, and otherwise as `asText` words it. */
+  show<Result>(result: Result, asText: (result: Result) => string): void;
+  /** Waits until the user's turns are extracted and embedded, with progress bars. */
+  finishWork(): Promise<void>;
+}
+
+export interface Access extends Partial<MemoryOptions> {
+  /** Without it, a store that does not exist is an error and is not created. */
+  create?: boolean;
+  /** The command can do without vectors, so a store of another embedder is opened with none. */
+  wordsIfMismatched?: boolean;
+}
+
+async function finishWork(
+  memory: Memory,
+  userId: string,
+  bars: ProgressBars,
+  warn: (error: Error) => void,
+): Promise<void> {
+  const { backlog } = await memory.status({ userId });
+  bars.expect("extract", backlog.extract);
+  // About one entry comes of each turn, and is embedded too.
+  bars.expect("embed", backlog.embed && backlog.embed + backlog.extract);
+  try {
+    await memory.flush({ userId });
+  } catch (error) {
+    // Everything is extracted and can be found by words, and the vectors are filled in later.
+    if (!hasCode(error, "LOCAL_MODEL_UNAVAILABLE") || (await memory.status({ userId })).backlog.extract > 0)
+      throw error;
+    warn(error);
+  }
+}
+
+/** Opens the store that the flags name, with no worker unless `access` asks for one, and closes it afterwards. */
+export async function withSession(
+  flags: CommonFlags,
+  { create, wordsIfMismatched, ...overrides }: Access,
+  use: (session: Session) => Promise<void>,
+): Promise<void> {
+  const options = { ...memoryOptionsFrom(flags), worker: false, ...overrides };
+  if (!create && isMissingFile(options.store)) {
+    throw invalidInput(
+      `There is no store at ${options.store}.`,
+      "Make one with eventmem import or eventmem add, or give --store.",
+    );
+  }
+  const bars = new ProgressBars();
+  const warned = new Set<string>();
+  const warn = ({ message }: Error): void => {
+    if (!warned.has(message)) bars.warn(`Warning: ${message}`);
+    warned.add(message);
+  };
+  // Loaded here, so that --help and usage errors do not wait for the engine.
+  const { openMemory } = await import("../index.js");
+  const hooked: MemoryOptions = { onProgress: (progress) => bars.update(progress), onError: warn, ...options };
+  const memory = await openMemory(hooked).catch((error) => {
+    if (wordsIfMismatched && hasCode(error, "EMBEDDER_MISMATCH")) return openMemory({ ...hooked, embedder: false });
+    throw error;
+  });
+  const show: Session["show"] = (result, asText) => {
+    bars.stop();
+    if (wantsJson(flags)) process.stdout.write(`${JSON.stringify(result ?? {}, null, 2)}\n`);
+    else print(asText(result));
+  };
+  try {
+    await use({ memory, userId: flags.user, bars, show, finishWork: () => finishWork(memory, flags.user, bars, warn) });
+  } finally {
+    bars.stop();
+    await memory.close();
+  }
+}

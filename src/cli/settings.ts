@@ -1,0 +1,111 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Command, Option } from "commander";
+import envPaths from "env-paths";
+import { invalidInput, messageOf } from "../domain/memory-error.js";
+import type { MemoryOptions } from "../index.js";
+
+export interface CommonFlags {
+  store?: string;
+  user: string;
+  timeZone?: string;
+  config?: string;
+  json?: boolean;
+  model?: string;
+  baseUrl?: string;
+  embedder?: string;
+  embedderBaseUrl?: string;
+  qdrantUrl?: string;
+}
+
+const COMMON_FLAGS: [flags: string, help: string, fallback?: string][] = [
+  ["--store <path>", "a file or a postgres:// URL (default: a file in your data directory)"],
+  ["--user <id>", "whose memory", "default"],
+  ["--time-zone <name>", "IANA zone for times that carry no offset (default: UTC)"],
+  ["--config <file>", "a JSON file of openMemory options"],
+  ["--model <name>", 'an LLM on an OpenAI-compatible server, or "none" for the rules'],
+  ["--base-url <url>", "that server (default: OpenAI's); its key goes in EVENTMEM_API_KEY"],
+  ["--embedder <name>", '"local" (default), "none" for words only, or a model on a server'],
+  ["--embedder-base-url <url>", "that server (default: --base-url); its key goes in EVENTMEM_EMBEDDER_API_KEY"],
+  ["--qdrant-url <url>", "search vectors on this Qdrant; its key goes in EVENTMEM_QDRANT_API_KEY"],
+];
+
+export function withCommonFlags(command: Command): Command {
+  command.optionsGroup("Common options:");
+  for (const [flags, help, fallback] of COMMON_FLAGS) {
+    const option = new Option(flags, help);
+    command.addOption(option.env(`EVENTMEM_${option.name().toUpperCase().replaceAll("-", "_")}`).default(fallback));
+  }
+  return command.option("--json", "print the result as JSON (env: EVENTMEM_JSON=1)");
+}
+
+export function wantsJson({ json }: CommonFlags): boolean {
+  return json ?? /^(1|true)$/i.test(process.env.EVENTMEM_JSON ?? "");
+}
+
+function readConfig(path: string): Partial<MemoryOptions> {
+  try {
+    const config = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    if (config?.constructor !== Object) throw new Error("it holds no JSON object");
+    return config;
+  } catch (error) {
+    // The parser quotes the text around a fault, which may be a key.
+    const cause = messageOf(error).replace(/, (\.\.\.)?".*/s, "");
+    throw invalidInput(
+      `The config ${path} cannot be read: ${cause}.`,
+      "Give a JSON file like those in the package's config folder.",
+    );
+  }
+}
+
+function defined<Fields extends object>(fields: Fields): Partial<Fields> {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => value !== undefined && value !== ""),
+  ) as Partial<Fields>;
+}
+
+function llmFrom({ model, baseUrl }: CommonFlags, configured: MemoryOptions["llm"]): MemoryOptions["llm"] {
+  if (model === "none") return false;
+  if (!model && !configured) return configured;
+  return {
+    ...(configured || {}),
+    ...defined({ model, baseURL: baseUrl, apiKey: process.env.EVENTMEM_API_KEY }),
+  } as MemoryOptions["llm"];
+}
+
+function embedderFrom(flags: CommonFlags, configured: MemoryOptions["embedder"]): MemoryOptions["embedder"] {
+  const { embedder: model, embedderBaseUrl, baseUrl } = flags;
+  if (model === "none") return false;
+  if (model === "local") return undefined;
+  if (!model && !configured) return configured;
+  // The LLM's key follows only to the LLM's own server.
+  const shared =
+    configured || embedderBaseUrl ? {} : defined({ baseURL: baseUrl, apiKey: process.env.EVENTMEM_API_KEY });
+  const own = defined({ model, baseURL: embedderBaseUrl, apiKey: process.env.EVENTMEM_EMBEDDER_API_KEY });
+  return { ...shared, ...(configured || {}), ...own } as MemoryOptions["embedder"];
+}
+
+function qdrantFrom({ qdrantUrl }: CommonFlags, configured: MemoryOptions["qdrant"]): MemoryOptions["qdrant"] {
+  if (!qdrantUrl && !configured) return undefined;
+  return {
+    ...configured,
+    ...defined({ url: qdrantUrl, apiKey: process.env.EVENTMEM_QDRANT_API_KEY }),
+  } as MemoryOptions["qdrant"];
+}
+
+/** A flag wins over its variable, and both win over the config file. */
+export function memoryOptionsFrom(flags: CommonFlags): MemoryOptions {
+  const config = flags.config ? readConfig(flags.config) : {};
+  return {
+    ...config,
+    store: flags.store || config.store || join(envPaths("eventmem", { suffix: "" }).data, "memory.db"),
+    timeZone: flags.timeZone || config.timeZone,
+    llm: llmFrom(flags, config.llm),
+    embedder: embedderFrom(flags, config.embedder),
+    qdrant: qdrantFrom(flags, config.qdrant),
+  };
+}
+
+export function isMissingFile(store: string): boolean {
+  return store !== ":memory:" && !/^[a-z][a-z0-9+]+:\/\//i.test(store) && !existsSync(store);
+}

@@ -1,0 +1,85 @@
+import type { Summary, Turn } from "../domain/records.js";
+import type { Engine } from "../engine/engine.js";
+import type { JobRun } from "../engine/job.js";
+import { noteLlmUse } from "../engine/llm-policy.js";
+import type { UserView } from "../view/user-view.js";
+import { DEFAULT_GRID, type Grid, hasOutlivedItsEvents, planWindows, type Window, windowKeyOf } from "./windows.js";
+import { type Consolidation, writeSummary } from "./write-summary.js";
+
+/** Written side by side, so that a long history does not wait for one model call after another. */
+const WINDOWS_AT_ONCE = 4;
+const WINDOWS_PER_SLICE = { rules: 200, llm: 8 };
+
+export interface Plan extends Consolidation {
+  /** The windows with no current summary, but for those that were set aside. */
+  missing: Window[];
+  /** Ids of the summaries whose window has changed, by its key. Each stands until its successor is written. */
+  outdated: Map<string, string[]>;
+}
+
+export async function storedGrid({ store }: Engine, userId: string): Promise<Grid> {
+  return (await store.records.state<Grid>(userId, "grid")) ?? DEFAULT_GRID;
+}
+
+export function rewritableSummaries(view: UserView): Summary[] {
+  return view.records.filter(
+    (record): record is Summary => record.kind === "summary" && !hasOutlivedItsEvents(view, record),
+  );
+}
+
+/** Compares the windows with the summaries, and clears away what belongs to no window any more. */
+export async function planSummaries(engine: Engine, run: JobRun): Promise<Plan> {
+  const { lease } = run;
+  const { records } = engine.store;
+  const grid = await storedGrid(engine, lease.userId);
+  const view = await engine.views.of(lease.userId);
+  const windows = planWindows(view, grid);
+  const wanted = new Set(windows.map(({ id }) => id));
+  const failed = new Set(await records.choreIds(lease.userId, "summarize", "failed"));
+  const unwritten = windows.filter(({ id }) => !view.get(id));
+  const outdated = new Map(unwritten.map(({ key }): [string, string[]] => [key, []]));
+  const orphans: string[] = [];
+  for (const { id, windowKey } of rewritableSummaries(view))
+    if (!wanted.has(id)) (outdated.get(windowKey) ?? orphans).push(id);
+  const obsolete = [...failed].filter((id) => !wanted.has(id));
+  if (orphans.length + obsolete.length > 0) {
+    await records.commit(lease.userId, { lease, remove: orphans, done: { task: "summarize", recordIds: obsolete } });
+  }
+  return { ...run, view, grid, outdated, missing: unwritten.filter(({ id }) => !failed.has(id)) };
+}
+
+/** Adds the id of each summary to `written` as it goes, so that a failure halfway loses none. */
+export async function writeSummaries(
+  engine: Engine,
+  plan: Plan,
+  windows: readonly Window[],
+  written = new Set<string>(),
+): Promise<void> {
+  if (windows.length > 0) await noteLlmUse(engine);
+  const write = async (window: Window): Promise<void> => {
+    if (!(await writeSummary(engine, plan, window, plan.outdated.get(window.key) ?? []))) return;
+    written.add(window.id);
+    engine.reporter.progress({ stage: "summarize", userId: plan.lease.userId, done: 1, total: plan.missing.length });
+  };
+  for (let start = 0; start < windows.length; start += WINDOWS_AT_ONCE) {
+    plan.signal.throwIfAborted();
+    // Every call has been paid for, so all are let finish before a failure is passed on.
+    const outcomes = await Promise.allSettled(windows.slice(start, start + WINDOWS_AT_ONCE).map(write));
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+}
+
+/** The worker's schedule: only windows that have closed, and whose turns are all extracted. */
+export async function runSchedule(engine: Engine, run: JobRun): Promise<number | undefined> {
+  const waiting = await engine.store.records.choreIds(run.lease.userId, "extract", "owed");
+  const plan = await planSummaries(engine, run);
+  const unfinished = new Set(
+    waiting.map((id) => windowKeyOf((plan.view.get(id) as Turn | undefined) ?? {}, plan.grid)),
+  );
+  const ready = plan.missing.filter(({ key }) => !unfinished.has(key));
+  const now = engine.clock.now();
+  const closed = ready.filter(({ span }) => span === undefined || span.to <= now);
+  if (closed.length === 0) return ready[0]?.span?.to;
+  await writeSummaries(engine, plan, closed.slice(0, WINDOWS_PER_SLICE[engine.llm ? "llm" : "rules"]));
+  return engine.clock.now();
+}

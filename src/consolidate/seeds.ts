@@ -1,0 +1,113 @@
+import { type Entry, isEntry, type MemoryEvent, type MemoryRecord, sumTokens } from "../domain/records.js";
+import { centroid } from "../domain/vector.js";
+import type { Engine } from "../engine/engine.js";
+import { terms } from "../language/terms.js";
+import type { EventWithEntries } from "../ports/synthesizer.js";
+import type { Projection, UserView } from "../view/user-view.js";
+import { eventOf, type Grid, type Window } from "./windows.js";
+
+export const SEEDS_MAX_TOKENS = 700;
+/** A word in more entries than this says little, and following it would make each window cost a full scan. */
+const COMMON_WORD_ENTRIES = 500;
+
+/** The extracted entries, by event and by word. */
+class EntryIndex implements Projection {
+  readonly byEvent = new Map<string, Entry[]>();
+  readonly byTerm = new Map<string, Entry[]>();
+  count = 0;
+  bytes = 0;
+
+  add(record: MemoryRecord): void {
+    if (!isEntry(record) || record.eventId === undefined) return;
+    this.count++;
+    this.#file(this.byEvent, record.eventId, record);
+    for (const term of new Set(terms(record.text))) this.#file(this.byTerm, term, record);
+  }
+
+  #file(lists: Map<string, Entry[]>, key: string, entry: Entry): void {
+    if (!lists.get(key)?.push(entry)) lists.set(key, [entry]);
+    this.bytes += 24;
+  }
+}
+
+function eligibility(view: UserView, { entries }: Window, grid: Grid): (entry: Entry) => boolean {
+  const own = new Set(entries.map(({ eventId }) => eventId));
+  const first = entries[0] as Entry;
+  // Dated and undated events never seed each other: nothing says which came first.
+  const isEarlier = ({ saidAt, seq }: MemoryEvent): boolean =>
+    first.saidAt === undefined
+      ? saidAt === undefined && seq < first.seq
+      : saidAt !== undefined && saidAt <= first.saidAt;
+  return (entry) => {
+    const event = eventOf(view, entry);
+    return event !== undefined && !own.has(event.id) && (grid.retrievalScope === "global" || isEarlier(event));
+  };
+}
+
+function nearestByWords(index: EntryIndex, window: Window, eligible: (entry: Entry) => boolean): Entry[] {
+  const scores = new Map<Entry, number>();
+  const names = new Set(window.entries.flatMap(({ speaker = "" }) => terms(speaker)));
+  for (const term of new Set(window.entries.flatMap(({ text }) => terms(text)))) {
+    const holders = index.byTerm.get(term) ?? [];
+    if (holders.length > COMMON_WORD_ENTRIES || names.has(term)) continue;
+    const rarity = Math.log(1 + index.count / holders.length);
+    for (const entry of holders) scores.set(entry, (scores.get(entry) ?? 0) + rarity / Math.sqrt(entry.tokens));
+  }
+  return [...scores]
+    .filter(([entry]) => eligible(entry))
+    .sort(([a, scoreA], [b, scoreB]) => scoreB - scoreA || a.seq - b.seq)
+    .map(([entry]) => entry);
+}
+
+async function nearestByVectors(
+  engine: Engine,
+  view: UserView,
+  window: Window,
+  topK: number,
+  eligible: (entry: Entry) => boolean,
+): Promise<Entry[] | undefined> {
+  const stored = await engine.store.records.vectors(
+    view.userId,
+    window.entries.map(({ id }) => id),
+  );
+  const vectors = stored.flatMap(({ fingerprint, vectors }) =>
+    fingerprint === engine.vectors.embedder?.fingerprint ? vectors : [],
+  );
+  if (vectors.length === 0) return undefined;
+  const hits = await engine.vectors.nearest(
+    view,
+    { collection: "entries", vector: centroid(vectors), limit: topK },
+    (id) => {
+      const record = view.get(id);
+      return record !== undefined && isEntry(record) && eligible(record);
+    },
+  );
+  return hits.value?.map(({ recordId }) => view.get(recordId) as Entry);
+}
+
+/** The entries nearest to a window, each widened to its whole event while there is room. */
+export async function findSeeds(
+  engine: Engine,
+  view: UserView,
+  window: Window,
+  grid: Grid,
+): Promise<EventWithEntries[]> {
+  if (grid.topK === 0) return [];
+  const index = view.project(EntryIndex);
+  const eligible = eligibility(view, window, grid);
+  const nearest =
+    (await nearestByVectors(engine, view, window, grid.topK, eligible)) ??
+    nearestByWords(index, window, eligible).slice(0, grid.topK);
+  const seeds: EventWithEntries[] = [];
+  let room = SEEDS_MAX_TOKENS;
+  for (const event of new Set(nearest.map((entry) => eventOf(view, entry) as MemoryEvent))) {
+    const whole = index.byEvent.get(event.id) ?? [];
+    const entries = [whole, whole.filter((entry) => nearest.includes(entry))].find(
+      (choice) => sumTokens(choice) <= room,
+    );
+    if (!entries?.length) continue;
+    room -= sumTokens(entries);
+    seeds.push({ event, entries });
+  }
+  return seeds;
+}

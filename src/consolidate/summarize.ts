@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { userId } from "../domain/input.js";
+import type { Item } from "../domain/item.js";
+import { asMemoryError } from "../domain/memory-error.js";
+import { type Summary, sumTokens, type Turn } from "../domain/records.js";
+import { SUMMARIZE_JOB } from "../engine/chores.js";
+import type { Engine } from "../engine/engine.js";
+import type { JobRun } from "../engine/job.js";
+import { llmRequiredByStore, mayDerive } from "../engine/llm-policy.js";
+import { estimateExtraction } from "../ingest/estimate.js";
+import { toItem } from "../view/to-item.js";
+import { finishExtraction, finishJobs, refuseFailedWork } from "../worker/flush.js";
+import { holdJob } from "../worker/hold-job.js";
+import type { JobRunner } from "../worker/job-runner.js";
+import { planSummaries, rewritableSummaries, storedGrid, writeSummaries } from "./consolidate.js";
+import { estimateSummaries } from "./llm-synthesizer.js";
+import { type Grid, planWindows } from "./windows.js";
+
+const USERS_PER_PAGE = 500;
+
+export const summarizeInput = z.strictObject({
+  userId: userId.optional(),
+  timeWindow: z.int().min(1).max(1e10).optional().describe("Seconds in a window. The stored value, at first 3600."),
+  topK: z.int().min(0).max(1000).optional().describe("How many related entries seed a window. At first 15."),
+  retrievalScope: z.enum(["historical", "global"]).optional().describe('"global" also takes seeds from later events.'),
+  processAll: z.boolean().default(true).describe("False does only the earliest window that lacks a summary."),
+  dryRun: z.boolean().optional().describe("Returns an estimate, and changes nothing."),
+});
+type SummarizeInput = z.output<typeof summarizeInput>;
+
+export interface SummarizeResult {
+  /** The ones that this call wrote. */
+  summaries: Item[];
+  /** For a dry run: the missing windows, the turns to extract first, and roughly what an LLM would be sent. */
+  estimate?: { windows: number; turns: number; calls: number; inputTokens: number };
+}
+
+/** A setting that is left out keeps its stored value. */
+function askedGrid(stored: Grid, input: SummarizeInput): Grid {
+  const { timeWindow = stored.timeWindow, topK = stored.topK, retrievalScope = stored.retrievalScope } = input;
+  return { timeWindow, topK, retrievalScope };
+}
+
+/** Other settings replace the grid and its summaries. */
+async function adoptGrid(engine: Engine, { lease }: JobRun, input: SummarizeInput): Promise<void> {
+  const stored = await storedGrid(engine, lease.userId);
+  const grid = askedGrid(stored, input);
+  if (isDeepStrictEqual({ ...stored }, grid)) return;
+  const remove = rewritableSummaries(await engine.views.of(lease.userId)).map(({ id }) => id);
+  await engine.store.records.commit(lease.userId, { lease, remove, state: { grid } });
+}
+
+/** Summaries are written and found by words too, so an embedder that is down does not stop them. */
+async function embedIfPossible(engine: Engine, runner: JobRunner, userId: string): Promise<void> {
+  await finishJobs(engine, runner, { userId, tasks: ["embed", "index"] }).catch((error) => {
+    engine.closing.throwIfAborted();
+    engine.reporter.problem(asMemoryError(error), { userId });
+  });
+}
+
+async function summarizeUser(
+  engine: Engine,
+  runner: JobRunner,
+  userId: string,
+  input: SummarizeInput,
+): Promise<Item[]> {
+  const written = new Set<string>();
+  await finishExtraction(engine, runner, { userId });
+  await embedIfPossible(engine, runner, userId);
+  await holdJob(engine, runner, { userId, ...SUMMARIZE_JOB }, async (_, run) => {
+    await adoptGrid(engine, run, input);
+    const plan = await planSummaries(engine, run);
+    await writeSummaries(engine, plan, input.processAll ? plan.missing : plan.missing.slice(0, 1), written);
+    return plan.missing.every(({ id }) => written.has(id)) ? undefined : engine.clock.now();
+  });
+  if (written.size === 0) return [];
+  await embedIfPossible(engine, runner, userId);
+  const view = await engine.views.of(userId);
+  const summaries = view.records.filter((record): record is Summary => written.has(record.id));
+  return summaries
+    .sort((a, b) => (a.window?.from ?? 0) - (b.window?.from ?? 0))
+    .map((summary) => toItem(view, summary));
+}
+
+async function* usersIn({ store }: Engine, userId: string | undefined): AsyncGenerator<string> {
+  if (userId !== undefined) return yield userId;
+  for (let page = await store.records.users({ limit: USERS_PER_PAGE }); page.length > 0; ) {
+    yield* page;
+    page = await store.records.users({ after: page.at(-1), limit: USERS_PER_PAGE });
+  }
+}
+
+async function estimate(engine: Engine, input: SummarizeInput): Promise<SummarizeResult["estimate"]> {
+  const total = { windows: 0, turns: 0, calls: 0, inputTokens: 0 };
+  for await (const userId of usersIn(engine, input.userId)) {
+    const waiting = await engine.store.records.choreIds(userId, "extract", "owed");
+    const view = await engine.views.of(userId);
+    const missing = planWindows(view, askedGrid(await storedGrid(engine, userId), input)).filter(
+      ({ id }) => !view.get(id),
+    );
+    const windows = input.processAll ? missing : missing.slice(0, 1);
+    const extraction = estimateExtraction(
+      engine,
+      sumTokens(waiting.flatMap((id) => (view.get(id) as Turn | undefined) ?? [])),
+    );
+    total.windows += windows.length;
+    total.turns += waiting.length;
+    total.calls += windows.length + extraction.calls;
+    total.inputTokens += estimateSummaries(engine, windows) + extraction.inputTokens;
+  }
+  return total;
+}
+
+/** Extracts what is waiting, then summarises every window, open ones too. */
+export async function summarize(engine: Engine, runner: JobRunner, input: SummarizeInput): Promise<SummarizeResult> {
+  if (input.dryRun) return { summaries: [], estimate: await estimate(engine, input) };
+  if (!(await mayDerive(engine))) throw llmRequiredByStore();
+  const summaries: Item[] = [];
+  for await (const userId of usersIn(engine, input.userId))
+    summaries.push(...(await summarizeUser(engine, runner, userId, input)));
+  await refuseFailedWork(engine, { userId: input.userId, tasks: ["summarize"] });
+  return { summaries };
+}

@@ -1,0 +1,105 @@
+import { hashOf } from "../domain/hash.js";
+import { byTime, type Entry, isEntry, type MemoryEvent, type Summary } from "../domain/records.js";
+import type { EventWithEntries } from "../ports/synthesizer.js";
+import type { UserView } from "../view/user-view.js";
+
+/** A user's settings for summaries. They are stored, so that every process cuts the same windows. */
+export interface Grid {
+  /** In seconds. Windows start at its multiples since the Unix epoch. */
+  timeWindow: number;
+  topK: number;
+  retrievalScope: "historical" | "global";
+}
+
+export const DEFAULT_GRID: Grid = { timeWindow: 3600, topK: 15, retrievalScope: "historical" };
+
+const WINDOW_MAX_TOKENS = 1500;
+
+/** The entries that one summary is about. */
+export interface Window {
+  /** The id of its summary: a hash of the grid and the entries, so unchanged entries are never summarised again. */
+  id: string;
+  key: string;
+  span?: { from: number; to: number };
+  entries: Entry[];
+}
+
+interface Dated {
+  saidAt?: number;
+  conversationId?: string;
+}
+
+function spanAt(saidAt: number | undefined, grid: Grid): Window["span"] {
+  if (saidAt === undefined) return undefined;
+  const length = grid.timeWindow * 1000;
+  const from = Math.floor(saidAt / length) * length;
+  return { from, to: from + length };
+}
+
+/** What has no date is windowed by its conversation, in order. */
+export function windowKeyOf({ saidAt, conversationId }: Dated, grid: Grid): string {
+  return saidAt === undefined ? `undated ${hashOf(conversationId)}` : String(spanAt(saidAt, grid)?.from);
+}
+
+export function eventOf(view: UserView, entry: Entry): MemoryEvent | undefined {
+  return entry.eventId === undefined ? undefined : (view.get(entry.eventId) as MemoryEvent | undefined);
+}
+
+export function groupByEvent(view: UserView, entries: readonly Entry[]): EventWithEntries[] {
+  const groups = new Map<MemoryEvent, EventWithEntries>();
+  for (const entry of entries) {
+    const event = eventOf(view, entry) as MemoryEvent;
+    if (!groups.has(event)) groups.set(event, { event, entries: [] });
+    groups.get(event)?.entries.push(entry);
+  }
+  return [...groups.values()];
+}
+
+/** Retention has removed events that it covers, so it could never be written again. */
+export function hasOutlivedItsEvents(view: UserView, summary: Summary): boolean {
+  return summary.eventIds.some((id) => view.get(id) === undefined);
+}
+
+function splitAtTokenCap(entries: readonly Entry[]): Entry[][] {
+  const parts: Entry[][] = [];
+  let tokens = Number.POSITIVE_INFINITY;
+  for (const entry of entries) {
+    if (tokens + entry.tokens > WINDOW_MAX_TOKENS) {
+      parts.push([]);
+      tokens = 0;
+    }
+    parts.at(-1)?.push(entry);
+    tokens += entry.tokens;
+  }
+  return parts;
+}
+
+/** Every window that has entries, in time order. */
+export function planWindows(view: UserView, grid: Grid): Window[] {
+  const settled = new Set(
+    view.records.flatMap((record) =>
+      record.kind === "summary" && hasOutlivedItsEvents(view, record) ? record.eventIds : [],
+    ),
+  );
+  const byKey = new Map<string, Entry[]>();
+  for (const entry of view.records.filter(isEntry).sort(byTime)) {
+    const event = eventOf(view, entry);
+    if (!event || settled.has(event.id)) continue;
+    const key = windowKeyOf(entry, grid);
+    if (!byKey.has(key)) byKey.set(key, []);
+    byKey.get(key)?.push(entry);
+  }
+  const settings = [grid.timeWindow, grid.topK, grid.retrievalScope];
+  return [...byKey].flatMap(([key, all]) =>
+    splitAtTokenCap(all).map((entries) => ({
+      id: hashOf(
+        "summary",
+        settings,
+        entries.map(({ id }) => id),
+      ),
+      key,
+      span: spanAt(entries[0]?.saidAt, grid),
+      entries,
+    })),
+  );
+}

@@ -1,0 +1,66 @@
+import { hasCode } from "../domain/memory-error.js";
+import { byTime, type Entry, type Summary, type Unsaved } from "../domain/records.js";
+import { embedChores, SUMMARIZE_JOB } from "../engine/chores.js";
+import type { Engine } from "../engine/engine.js";
+import { failureOf, type JobRun } from "../engine/job.js";
+import { countTokens } from "../language/tokens.js";
+import type { Synthesis } from "../ports/synthesizer.js";
+import type { UserView } from "../view/user-view.js";
+import { llmSynthesizer } from "./llm-synthesizer.js";
+import { ruleSynthesizer } from "./rule-synthesizer.js";
+import { findSeeds } from "./seeds.js";
+import { type Grid, groupByEvent, type Window } from "./windows.js";
+
+export interface Consolidation extends JobRun {
+  view: UserView;
+  grid: Grid;
+}
+
+function summaryRecord(window: Window, { text, seeds }: Synthesis, madeBy: string): Unsaved<Summary> {
+  const material = [...window.entries, ...seeds.flatMap(({ entries }) => entries)];
+  const { saidAt, utcOffset } = material.toSorted(byTime).at(-1) as Entry;
+  return {
+    kind: "summary",
+    id: window.id,
+    text,
+    tokens: countTokens(text),
+    cites: [...new Set(material.flatMap(({ cites }) => cites))],
+    saidAt,
+    utcOffset,
+    madeBy,
+    window: window.span,
+    windowKey: window.key,
+    eventIds: [...new Set(window.entries.map(({ eventId }) => eventId as string))],
+    seedEventIds: seeds.map(({ event }) => event.id),
+  };
+}
+
+/** Writes one window's summary in place of the `outdated` ones. Resolves to false where that came to nothing. */
+export async function writeSummary(
+  engine: Engine,
+  run: Consolidation,
+  window: Window,
+  outdated: string[],
+): Promise<boolean> {
+  const { view, grid, lease, signal } = run;
+  const { userId } = lease;
+  const synthesizer = engine.llm ? llmSynthesizer(engine.llm.for(userId), engine.prompts) : ruleSynthesizer;
+  const seeds = await findSeeds(engine, view, window, grid);
+  try {
+    const synthesis = await synthesizer.synthesize({ window: groupByEvent(view, window.entries), seeds, signal });
+    const summary = summaryRecord(window, synthesis, synthesizer.madeBy);
+    return await engine.store.records.commit(userId, {
+      lease,
+      requires: [...summary.eventIds, ...summary.seedEventIds],
+      remove: outdated,
+      put: [summary],
+      chores: embedChores([summary]),
+    });
+  } catch (error) {
+    if (!hasCode(error, "UNUSABLE_REPLY")) throw error;
+    const failed = { chores: [{ ...SUMMARIZE_JOB, recordId: window.id }], failure: failureOf(error) };
+    await engine.store.records.commit(userId, { lease, failed });
+    engine.reporter.problem(error, { userId, task: "summarize", setAside: 1 });
+    return false;
+  }
+}

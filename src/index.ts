@@ -1,0 +1,11 @@
+export type { Item } from "./domain/item.js";
+export { MemoryError, type MemoryErrorCode } from "./domain/memory-error.js";
+export type { Message } from "./ingest/add.js";
+export type { Memory } from "./memory.js";
+export { openMemory } from "./open.js";
+export type { MemoryOptions } from "./options.js";
+export type { Clock } from "./ports/clock.js";
+export type { Embedder } from "./ports/embedder.js";
+export type { Llm } from "./ports/llm.js";
+export type { Progress } from "./ports/reporter.js";
+export type { Reranker } from "./ports/reranker.js";

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { withoutContexts } from "../domain/context-frame.js";
+import { fitsOneMessage, identifier, metadata, time, userId } from "../domain/input.js";
+import { momentIn, readMoment } from "../domain/time.js";
+import type { Engine } from "../engine/engine.js";
+import { type IncomingTurn, storeTurns } from "./store-turns.js";
+
+const MAX_MESSAGES = 10_000;
+const TEXT_PARTS = ["text", "input_text", "output_text"];
+const TOO_LONG = "is over the limit of 1 MB for one message";
+
+const parts = z.array(z.union([z.string(), z.object({ type: z.string(), text: z.unknown().optional() })])).readonly();
+
+function textOf(content: string | z.output<typeof parts> | null | undefined): string {
+  if (typeof content === "string") return content;
+  const texts = content?.map((part) => (typeof part === "string" ? part : TEXT_PARTS.includes(part.type) && part.text));
+  return texts?.filter((text) => typeof text === "string").join("\n") ?? "";
+}
+
+const content = z
+  .union([z.string(), parts], "must be text or a list of content parts")
+  .refine((value) => fitsOneMessage(textOf(value)), TOO_LONG);
+
+/** Unknown keys are let through, so that OpenAI and AI SDK messages fit as they are. */
+const message = z
+  .object({
+    role: z.enum(["user", "assistant", "system", "developer", "tool", "function"]).optional(),
+    speaker: identifier.nullish(),
+    name: identifier.nullish(),
+    content: content.nullish(),
+    parts: content.optional(),
+    tool_calls: z.unknown().optional(),
+    at: time.nullish().describe("When it was said. Now, if left out."),
+    id: identifier.nullish().describe("Decides whether the message is a duplicate within its conversation."),
+  })
+  .refine((one) => one.content !== undefined || one.parts !== undefined || one.tool_calls !== undefined, {
+    path: ["content"],
+    error: "is required",
+  });
+
+export type Message = z.input<typeof message>;
+
+const oneMessage = z.preprocess(
+  (value: string | Message) => (typeof value === "string" ? { content: value } : value),
+  message,
+);
+
+export const addInput = z.strictObject({
+  messages: z
+    .preprocess(
+      (value: string | Message | readonly (string | Message)[]) =>
+        value === undefined || Array.isArray(value) ? value : [value],
+      z.array(oneMessage).max(MAX_MESSAGES, "holds more than the limit of 10,000 for one call"),
+    )
+    .describe("A string, a message, or a list of them. System and tool messages are skipped."),
+  userId,
+  conversationId: identifier.default("default"),
+  metadata: metadata.optional(),
+  forceSegment: z.boolean().optional().describe("Closes the open event."),
+  forceExtract: z.boolean().optional().describe("Closes the open event and waits for its entries."),
+});
+
+export interface AddResult {
+  /** One for each message that holds speech, duplicates included. */
+  turnIds: string[];
+  added: number;
+  duplicates: number;
+}
+
+function speechIn({ clock, settings }: Engine, input: z.output<typeof addInput>): IncomingTurn[] {
+  const arrival = momentIn(clock.now(), settings.timeZone);
+  return input.messages.flatMap((one) => {
+    const name = one.speaker ?? one.name;
+    const role = one.role ?? (name ? undefined : "user");
+    const text = withoutContexts(textOf(one.content ?? one.parts));
+    if ((role && role !== "user" && role !== "assistant") || text.trim() === "") return [];
+    return {
+      speaker: name ?? (role as string),
+      role,
+      text,
+      said: one.at ? readMoment(one.at, settings.timeZone) : arrival,
+      saidOnArrival: !one.at,
+      id: one.id ?? undefined,
+      metadata: input.metadata,
+    };
+  });
+}
+
+export async function add(engine: Engine, input: z.output<typeof addInput>): Promise<AddResult> {
+  const { turnIds, added, duplicates } = await storeTurns(engine, {
+    userId: input.userId,
+    conversationId: input.conversationId,
+    turns: speechIn(engine, input),
+    closes: input.forceSegment || input.forceExtract,
+    onConflict: "refuse",
+  });
+  return { turnIds, added, duplicates };
+}

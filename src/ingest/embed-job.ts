@@ -1,0 +1,79 @@
+import { hasCode } from "../domain/memory-error.js";
+import type { Entry, Summary, Turn } from "../domain/records.js";
+import { embedChores } from "../engine/chores.js";
+import type { Engine } from "../engine/engine.js";
+import { failureOf, type JobRun } from "../engine/job.js";
+import type { Embedder } from "../ports/embedder.js";
+import { passagesOf } from "../recall/passages.js";
+
+const PASSAGES_PER_SLICE = 256;
+
+interface Embeddable {
+  record: Turn | Entry | Summary;
+  /** A turn's passages may quote the turn before it. */
+  previous?: Turn;
+  passages: string[];
+}
+
+async function nextSlice({ store }: Engine, { lease }: JobRun): Promise<Embeddable[]> {
+  const slice: Embeddable[] = [];
+  const latestTurns = new Map<string, Turn>();
+  let passageCount = 0;
+  for (const chore of await store.records.chores(lease.userId, lease, PASSAGES_PER_SLICE)) {
+    if (passageCount >= PASSAGES_PER_SLICE) break;
+    const record = chore.record as Embeddable["record"];
+    let previous: Turn | undefined;
+    if (record.kind === "turn") {
+      const latest = latestTurns.get(record.conversationId);
+      previous =
+        latest?.seq === record.seq - 1 ? latest : (await store.records.turnsBefore(lease.userId, record, 1))[0];
+      latestTurns.set(record.conversationId, record);
+    }
+    const passages = passagesOf(record, previous);
+    passageCount += passages.length;
+    slice.push({ record, previous, passages });
+  }
+  return slice;
+}
+
+async function embedSlice(engine: Engine, run: JobRun, embedder: Embedder, slice: Embeddable[]): Promise<void> {
+  const { lease, signal } = run;
+  const { records } = engine.store;
+  const recordIds = slice.map(({ record }) => record.id);
+  try {
+    const embedded = await engine.vectors.embedDocuments(
+      embedder,
+      slice.flatMap(({ passages }) => passages),
+      signal,
+    );
+    const saved = await records.commit(lease.userId, {
+      lease,
+      requires: slice.flatMap(({ previous }) => previous?.id ?? []),
+      done: { task: "embed", recordIds },
+      vectors: slice.map(({ record, passages }) => ({
+        recordId: record.id,
+        fingerprint: embedder.fingerprint,
+        vectors: embedded.splice(0, passages.length),
+      })),
+    });
+    if (saved) engine.reporter.progress({ stage: "embed", userId: lease.userId, done: slice.length });
+  } catch (error) {
+    if (!hasCode(error, "UNUSABLE_REPLY")) throw error;
+    if (slice.length > 1) {
+      await embedSlice(engine, run, embedder, slice.slice(0, slice.length >> 1));
+      return embedSlice(engine, run, embedder, slice.slice(slice.length >> 1));
+    }
+    const failed = { chores: embedChores(slice.map(({ record }) => record)), failure: failureOf(error) };
+    await records.commit(lease.userId, { lease, requires: recordIds, failed });
+    engine.reporter.problem(error, { userId: lease.userId, task: "embed", setAside: 1 });
+  }
+}
+
+/** Embeds the user's oldest turns, entries and summaries that have no vector. */
+export async function runEmbedding(engine: Engine, run: JobRun): Promise<number | undefined> {
+  const { embedder } = engine.vectors;
+  const slice = await nextSlice(engine, run);
+  if (slice.length === 0) return undefined;
+  if (embedder) await embedSlice(engine, run, embedder, slice);
+  return engine.clock.now();
+}

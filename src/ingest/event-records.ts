@@ -1,0 +1,76 @@
+import { hashOf } from "../domain/hash.js";
+import { byTime, type Entry, type MemoryEvent, type Turn, type Unsaved } from "../domain/records.js";
+import { countTokens } from "../language/tokens.js";
+import type { EntryDraft, ExtractionRequest, Extractor } from "../ports/extractor.js";
+import { eventTitle } from "./event-title.js";
+
+function idsOf(turns: readonly Turn[]): string[] {
+  return [...new Set(turns.map(({ id }) => id))];
+}
+
+function citing(turns: readonly Turn[]): Pick<Entry, "cites" | "saidAt" | "utcOffset"> {
+  const { saidAt, utcOffset } = turns.toSorted(byTime).at(-1) as Turn;
+  return { cites: idsOf(turns), saidAt, utcOffset };
+}
+
+function entryRecord({ turns, saw: _, ...draft }: EntryDraft, event: Unsaved<MemoryEvent>): Unsaved<Entry> {
+  const { speaker, role } = turns.at(-1) as Turn;
+  return {
+    ...draft,
+    ...citing(turns),
+    id: hashOf(event.id, draft.text),
+    tokens: countTokens(draft.text),
+    eventId: event.id,
+    conversationId: event.conversationId,
+    speaker,
+    role,
+    madeBy: event.madeBy,
+  };
+}
+
+function eventRecord(turns: readonly Turn[], inView: readonly Turn[], madeBy: string): Unsaved<MemoryEvent> {
+  const text = eventTitle(turns);
+  const cited = citing(turns);
+  const seen = idsOf(inView.filter((turn) => !turns.includes(turn)));
+  return {
+    kind: "event",
+    ...cited,
+    // `seen` is part of the id, so work that was begun on this event cannot commit once one of those is forgotten.
+    id: hashOf("event", cited.cites, seen, madeBy),
+    text,
+    tokens: countTokens(text),
+    conversationId: (turns[0] as Turn).conversationId,
+    participants: [...new Set(turns.map(({ speaker }) => speaker))],
+    startedAt: turns.toSorted(byTime)[0]?.saidAt,
+    seen,
+    madeBy,
+  };
+}
+
+/** The events of a request with the entries drawn from them. An entry that an event repeats is kept once. */
+export function eventRecords(
+  { context, events }: ExtractionRequest,
+  drafts: readonly EntryDraft[],
+  { madeBy, sees }: Extractor,
+): { events: Unsaved<MemoryEvent>[]; entries: Unsaved<Entry>[] } {
+  const draftsOfTurn = new Map(
+    events.flatMap((turns): [Turn, EntryDraft[]][] => {
+      const shared: EntryDraft[] = [];
+      return turns.map((turn) => [turn, shared]);
+    }),
+  );
+  for (const draft of drafts) draftsOfTurn.get(draft.turns.at(-1) as Turn)?.push(draft);
+  const entries = new Map<string, Unsaved<Entry>>();
+  const records = events.map((turns) => {
+    const own = draftsOfTurn.get(turns[0] as Turn) ?? [];
+    const inView =
+      sees === "batch"
+        ? [...context, ...events.flat()]
+        : own.flatMap((draft) => [...draft.turns, ...(draft.saw ?? [])]);
+    const event = eventRecord(turns, inView, madeBy);
+    for (const entry of own.map((draft) => entryRecord(draft, event)))
+      if (!entries.has(entry.id)) entries.set(entry.id, entry);
+    return event;
+  });
+  return { events: records, entries: [...entries.values()] };
+}

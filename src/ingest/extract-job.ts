@@ -1,0 +1,117 @@
+import { hasCode, type MemoryError } from "../domain/memory-error.js";
+import type { Turn } from "../domain/records.js";
+import { MINUTE_MS } from "../domain/time.js";
+import { embedChores, extractChore, SUMMARIZE_JOB, UPKEEP_JOB } from "../engine/chores.js";
+import type { Engine } from "../engine/engine.js";
+import { failureOf, type JobRun } from "../engine/job.js";
+import { noteLlmUse } from "../engine/llm-policy.js";
+import type { Extraction, ExtractionRequest, Extractor } from "../ports/extractor.js";
+import { fileEntries, knownTopics } from "../topics/filing.js";
+import { eventRecords } from "./event-records.js";
+import { llmExtractor } from "./llm/llm-extractor.js";
+import { ruleExtractor } from "./rules/rule-extractor.js";
+import { segment } from "./segment.js";
+
+/** A conversation that gets no turn for this long has ended its event. */
+const IDLE_MS = 10 * MINUTE_MS;
+const TURNS_PER_SLICE = 400;
+const CONTEXT_TURNS = 4;
+
+interface Extracting extends JobRun {
+  engine: Engine;
+  extractor: Extractor;
+}
+
+function firstBatch(events: Turn[][], maxTokens: number): Turn[][] {
+  let tokens = 0;
+  return events.filter((turns, index) => {
+    for (const turn of turns) tokens += turn.tokens;
+    return index === 0 || tokens <= maxTokens;
+  });
+}
+
+function halves<Part>(parts: readonly Part[]): [Part[], Part[]] {
+  const middle = Math.ceil(parts.length / 2);
+  return [parts.slice(0, middle), parts.slice(middle)];
+}
+
+/** A lone event gets a second try, in two halves where it can be cut, in case its reply was too long. */
+async function extractPatiently(extractor: Extractor, request: ExtractionRequest): Promise<Extraction> {
+  try {
+    return await extractor.extract(request);
+  } catch (error) {
+    if (!hasCode(error, "UNUSABLE_REPLY") || request.events.length > 1) throw error;
+  }
+  const [early, late] = halves(request.events.flat());
+  const first = await extractor.extract({ ...request, events: [early] });
+  if (late.length === 0) return first;
+  const second = await extractor.extract({ ...request, context: early.slice(-CONTEXT_TURNS), events: [late] });
+  return { entries: [...first.entries, ...second.entries], dropped: first.dropped + second.dropped };
+}
+
+async function save(
+  { engine, lease, extractor }: Extracting,
+  request: ExtractionRequest,
+  extraction: Extraction,
+): Promise<void> {
+  const { userId } = lease;
+  const { events, entries } = eventRecords(request, extraction.entries, extractor);
+  const turnIds = events.flatMap(({ cites }) => cites);
+  const saved = await engine.store.records.commit(userId, {
+    lease,
+    requires: events.flatMap(({ seen }) => seen),
+    done: { task: "extract", recordIds: turnIds },
+    put: [...events, ...(await fileEntries(engine, userId, entries))],
+    chores: embedChores(entries),
+    wake: [SUMMARIZE_JOB, UPKEEP_JOB],
+  });
+  if (!saved) return;
+  if (extraction.dropped > 0) await engine.store.ledger.addUsage(userId, { droppedEntries: extraction.dropped });
+  engine.reporter.progress({ stage: "extract", userId, done: turnIds.length });
+}
+
+async function setAside({ engine, lease }: Extracting, turns: Turn[], error: MemoryError): Promise<void> {
+  const chores = turns.map((turn) => extractChore(turn, turn === turns.at(-1)));
+  const requires = turns.map(({ id }) => id);
+  await engine.store.records.commit(lease.userId, { lease, requires, failed: { chores, failure: failureOf(error) } });
+  engine.reporter.problem(error, { userId: lease.userId, task: "extract", setAside: turns.length });
+}
+
+async function extractEvents(run: Extracting, events: Turn[][]): Promise<void> {
+  const { engine, lease, signal } = run;
+  const turns = events.flat();
+  const request: ExtractionRequest = {
+    context: await engine.store.records.turnsBefore(lease.userId, turns[0] as Turn, CONTEXT_TURNS),
+    events,
+    knownTopics: engine.llm ? await knownTopics(engine, lease.userId, turns) : [],
+    signal,
+  };
+  try {
+    await save(run, request, await extractPatiently(run.extractor, request));
+  } catch (error) {
+    if (!hasCode(error, "UNUSABLE_REPLY")) throw error;
+    if (events.length === 1) return setAside(run, turns, error);
+    for (const half of halves(events)) await extractEvents(run, half);
+  }
+}
+
+/** Cuts a conversation's waiting turns into events, and extracts the first batch of those that have closed. */
+export async function runExtraction(engine: Engine, run: JobRun): Promise<number | undefined> {
+  const { lease } = run;
+  const owed = await engine.store.records.chores(lease.userId, lease, TURNS_PER_SLICE);
+  const pending = owed.map(({ record, closes = false }) => ({ turn: record as Turn, closes }));
+  const last = pending.at(-1);
+  if (!last) return undefined;
+  const idleAt = last.turn.arrivedAt + IDLE_MS;
+  last.closes ||= pending.length < TURNS_PER_SLICE && idleAt <= engine.clock.now();
+  const { events } = segment(pending);
+  if (events.length === 0) return idleAt;
+
+  await noteLlmUse(engine);
+  const extractor = engine.llm
+    ? llmExtractor(engine, engine.llm.for(lease.userId))
+    : ruleExtractor(engine.settings.extractionMode);
+  // A model that timed out may manage a smaller batch.
+  await extractEvents({ ...run, engine, extractor }, firstBatch(events, extractor.batchTokens / (1 + lease.setbacks)));
+  return engine.clock.now();
+}

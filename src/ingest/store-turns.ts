@@ -1,0 +1,136 @@
+import { randomUUID } from "node:crypto";
+import { hashOf } from "../domain/hash.js";
+import { invalidInput } from "../domain/memory-error.js";
+import type { Metadata, Role, Turn, TurnTrace, Unsaved } from "../domain/records.js";
+import type { Moment } from "../domain/time.js";
+import { choresFor } from "../engine/chores.js";
+import type { Engine } from "../engine/engine.js";
+import { noteLlmUse } from "../engine/llm-policy.js";
+import { findDates } from "../language/dates.js";
+import { countTokens } from "../language/tokens.js";
+import type { LockedReader } from "../ports/store.js";
+
+export interface IncomingTurn {
+  speaker: string;
+  role?: Role;
+  text: string;
+  /** Absent for an undated turn. */
+  said?: Moment;
+  /** The caller gave no time and `said` is the arrival, which says nothing about whether it is a repeat. */
+  saidOnArrival?: boolean;
+  id?: string;
+  metadata?: Metadata;
+}
+
+export interface TurnBatch {
+  userId: string;
+  conversationId: string;
+  turns: readonly IncomingTurn[];
+  /** Ends the conversation's open event after these turns. */
+  closes?: boolean;
+  /** What to do when a known id comes with other text. */
+  onConflict: "skip" | "refuse";
+  dryRun?: boolean;
+}
+
+export interface StoredTurns {
+  /** One for each turn handed over, new or not. */
+  turnIds: string[];
+  added: number;
+  duplicates: number;
+  conflicts: number;
+}
+
+interface Identified {
+  incoming: IncomingTurn;
+  digest: string;
+  /** Absent when the turn has neither an id nor a time of its own. */
+  key?: string;
+}
+
+function identify({ conversationId, turns }: TurnBatch): Identified[] {
+  const repeats = new Map<string, number>();
+  return turns.map((incoming) => {
+    const digest = hashOf(incoming.speaker, incoming.text);
+    if (incoming.id !== undefined) return { incoming, digest, key: hashOf(conversationId, incoming.id) };
+    if (!incoming.said || incoming.saidOnArrival) return { incoming, digest };
+    const statement = `${digest} ${incoming.said.at}`;
+    const repeat = repeats.get(statement) ?? 0;
+    repeats.set(statement, repeat + 1);
+    return { incoming, digest, key: hashOf(conversationId, statement, repeat) };
+  });
+}
+
+/** The stored turns that the leading messages send again. */
+async function resentHistory(read: LockedReader, conversationId: string, turns: Identified[]): Promise<TurnTrace[]> {
+  if (turns.length < 2 || turns.every(({ key }) => key !== undefined)) return [];
+  const tail = await read.tail(conversationId, turns.length);
+  // One repeated message may be said anew, unless it is the whole conversation so far.
+  const shortest = tail.length === 1 ? 1 : 2;
+  for (let start = 0; start <= tail.length - shortest; start++) {
+    if (tail.every(({ digest }, i) => i < start || digest === turns[i - start]?.digest)) return tail.slice(start);
+  }
+  return [];
+}
+
+function newTurn(
+  batch: TurnBatch,
+  { incoming, digest, key = hashOf(randomUUID()) }: Identified,
+  now: number,
+): Unsaved<Turn> {
+  const { speaker, role, text, said, metadata } = incoming;
+  const id = hashOf(batch.userId, key);
+  const dates = batch.dryRun ? [] : findDates(text, said);
+  return {
+    kind: "turn",
+    id,
+    key,
+    digest,
+    conversationId: batch.conversationId,
+    turnId: incoming.id ?? id,
+    speaker,
+    role,
+    text,
+    tokens: batch.dryRun ? 0 : countTokens(text),
+    saidAt: said?.at,
+    utcOffset: said?.utcOffset ?? 0,
+    arrivedAt: now,
+    dates: dates.length > 0 ? dates : undefined,
+    metadata,
+  };
+}
+
+function idReused(id: string | undefined): Error {
+  return invalidInput(
+    `add: the message id ${JSON.stringify(id)} is already used in this conversation, with another speaker or text.`,
+    "Give the new message an id of its own; nothing was stored.",
+  );
+}
+
+/** Commits the turns that are new, with the work that is owed on them. */
+export async function storeTurns(engine: Engine, batch: TurnBatch): Promise<StoredTurns> {
+  const { store, clock } = engine;
+  const { userId, conversationId } = batch;
+  const turns = identify(batch);
+  if (!batch.dryRun) await noteLlmUse(engine);
+  return store.records.revise(userId, async (read) => {
+    const stored = await read.turnsByKey(turns.flatMap(({ key }) => key ?? []));
+    const known = new Map<string | undefined, Unsaved<TurnTrace>>(stored.map((turn) => [turn.key, turn]));
+    const resent = await resentHistory(read, conversationId, turns);
+    const put: Unsaved<Turn>[] = [];
+    const result: StoredTurns = { turnIds: [], added: 0, duplicates: 0, conflicts: 0 };
+    for (const [index, turn] of turns.entries()) {
+      const earlier = turn.key === undefined ? resent[index] : known.get(turn.key);
+      const held = earlier ?? newTurn(batch, turn, clock.now());
+      result.turnIds.push(held.kind === "tombstone" ? (turn.incoming.id ?? held.id) : held.turnId);
+      if (!earlier) {
+        known.set(held.key, held);
+        result.added = put.push(held as Unsaved<Turn>);
+      } else if (earlier.digest === turn.digest) result.duplicates++;
+      else if (batch.onConflict === "skip") result.conflicts++;
+      else throw idReused(turn.incoming.id);
+    }
+    if (batch.dryRun || (put.length === 0 && !batch.closes)) return { result };
+    return { result, change: { put, chores: choresFor(put), closes: batch.closes ? conversationId : undefined } };
+  });
+}

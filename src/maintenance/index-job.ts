@@ -1,0 +1,6 @@
+import type { Engine } from "../engine/engine.js";
+import type { JobRun } from "../engine/job.js";
+
+export async function runIndexing(_engine: Engine, _run: JobRun): Promise<number | undefined> {
+  return undefined;
+}

@@ -1,0 +1,251 @@
+import { type Atlas, atlas } from "./browse/atlas.js";
+import { get } from "./browse/get.js";
+import { list, type Page } from "./browse/list.js";
+import { timeline } from "./browse/timeline.js";
+import { users } from "./browse/users.js";
+import { endConversation } from "./consolidate/end-conversation.js";
+import { type SummarizeResult, summarize } from "./consolidate/summarize.js";
+import { parseInput } from "./domain/input.js";
+import type { Item } from "./domain/item.js";
+import { asMemoryError } from "./domain/memory-error.js";
+import type { Engine } from "./engine/engine.js";
+import { type ForgetReceipt, forget } from "./forget/forget.js";
+import type { ImportReport } from "./importers/import-input.js";
+import { type AddResult, add, type Message } from "./ingest/add.js";
+import { type BackupReport, backup } from "./maintenance/backup.js";
+import { type Diagnosis, doctor } from "./maintenance/doctor.js";
+import { type RebuildReport, rebuild } from "./maintenance/rebuild.js";
+import { type ReindexReport, reindex } from "./maintenance/reindex.js";
+import { type Input, type OperationName, type Options, operations } from "./operations.js";
+import { exportLines } from "./portability/export.js";
+import { type AskResult, ask } from "./recall/ask.js";
+import { type RecallResult, recall } from "./recall/recall.js";
+import { type CurationPlan, curate } from "./scenes/curate.js";
+import { type SceneResult, scene } from "./scenes/scene.js";
+import { type SceneList, scenes } from "./scenes/scenes.js";
+import { type UndoneCuration, undoCuration } from "./scenes/undo-curation.js";
+import { type Conflicts, conflicts } from "./topics/conflicts.js";
+import { describeTopic } from "./topics/describe-topic.js";
+import { type FocusedSearchResult, searchWithFocus } from "./topics/focused-search.js";
+import { history } from "./topics/history.js";
+import { remember } from "./topics/remember.js";
+import { type TopicList, topics } from "./topics/topics.js";
+import type { BackgroundWorker } from "./worker/background-worker.js";
+import { finishExtraction, flush, refuseFailedWork } from "./worker/flush.js";
+import type { JobRunner } from "./worker/job-runner.js";
+import { retry } from "./worker/retry.js";
+import { type Status, status } from "./worker/status.js";
+import { work } from "./worker/work.js";
+
+interface Parts {
+  engine: Engine;
+  runner: JobRunner;
+  worker?: BackgroundWorker;
+  /** Aborts `engine.closing`, waits for the calls in flight, then lets go of the store and the models. */
+  shutDown(callsInFlight: Promise<unknown>): Promise<void>;
+}
+
+/** An open store. Get one from `openMemory`. Every method rejects with a `MemoryError`. */
+export class Memory {
+  readonly #parts: Parts;
+  readonly #runner: JobRunner;
+  readonly #inFlight = new Set<Promise<unknown>>();
+  #closed: Promise<void> | undefined;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#runner = parts.runner;
+  }
+
+  /** Stores turns. They are on disk, and searchable by words, when this resolves. */
+  add(messages: string | Message | readonly (string | Message)[], options: Options<"add">): Promise<AddResult> {
+    return this.#write("add", { ...options, messages }, async (engine, input) => {
+      const result = await add(engine, input);
+      if (!input.forceExtract) return result;
+      await finishExtraction(engine, this.#runner, input);
+      await refuseFailedWork(engine, { userId: input.userId, tasks: ["extract"], lane: input.conversationId });
+      return result;
+    });
+  }
+
+  /** Closes open events, and resolves when all is extracted and embedded. Otherwise it rejects with the cause. */
+  flush(options?: Options<"flush">): Promise<void> {
+    return this.#call("flush", options, (engine, input) => flush(engine, this.#runner, input));
+  }
+
+  /** Does the work that is due, summaries too, and leaves active events open: for cron and serverless. */
+  work(options: Options<"work">): Promise<{ pending: number }> {
+    return this.#call("work", options, (engine, input) => work(engine, this.#runner, input));
+  }
+
+  /** Summarises every window that lacks a current summary, and returns the summaries that it wrote. */
+  summarize(options?: Options<"summarize">): Promise<SummarizeResult> {
+    return this.#call("summarize", options, (engine, input) => summarize(engine, this.#runner, input));
+  }
+
+  /** Extracts and summarises a conversation at once. */
+  endConversation(options: Options<"endConversation">): Promise<{ summaries: Item[] }> {
+    return this.#call("endConversation", options, (engine, input) => endConversation(engine, this.#runner, input));
+  }
+
+  /** The evidence for a question, as a dated context that is never over `maxTokens`. */
+  recall(query: string, options: Options<"recall">): Promise<RecallResult> {
+    return this.#call("recall", { ...options, query }, recall);
+  }
+
+  /** The best items for a query, best first. */
+  search(query: string, options: Options<"search">): Promise<FocusedSearchResult> {
+    return this.#call("search", { ...options, query }, searchWithFocus);
+  }
+
+  /** Answers a question from the recalled evidence. Needs an LLM. */
+  ask(query: string, options: Options<"ask">): Promise<AskResult> {
+    return this.#call("ask", { ...options, query }, ask);
+  }
+
+  /** The items of one kind, in time order. */
+  list(options: Options<"list">): Promise<Page<Item>> {
+    return this.#call("list", options, list);
+  }
+
+  get(id: string, options: Options<"get">): Promise<Item | undefined> {
+    return this.#call("get", { ...options, id }, get);
+  }
+
+  /** Events by date, participant and `metadata.tags`. */
+  timeline(options: Options<"timeline">): Promise<Page<Item>> {
+    return this.#call("timeline", options, timeline);
+  }
+
+  /** Files a fact of your own. */
+  remember(text: string, options: Options<"remember">): Promise<Item> {
+    return this.#write("remember", { ...options, text }, remember);
+  }
+
+  /** Gives a topic aliases and further parents. */
+  describeTopic(topic: string, options: Options<"describeTopic">): Promise<void> {
+    return this.#call("describeTopic", { ...options, topic }, describeTopic);
+  }
+
+  /** The branches of the topic tree. */
+  topics(options: Options<"topics">): Promise<TopicList> {
+    return this.#call("topics", options, topics);
+  }
+
+  /** The values that a slot has had, oldest first. */
+  history(options: Options<"history">): Promise<{ results: Item[] }> {
+    return this.#call("history", options, history);
+  }
+
+  /** Entries that cannot be ordered, or that look contradictory. */
+  conflicts(options: Options<"conflicts">): Promise<Conflicts> {
+    return this.#call("conflicts", options, conflicts);
+  }
+
+  /** The cluster of entries nearest to a query, from abstract to concrete. */
+  scene(query: string, options: Options<"scene">): Promise<SceneResult> {
+    return this.#call("scene", { ...options, query }, scene);
+  }
+
+  /** The user's clusters of entries. */
+  scenes(options: Options<"scenes">): Promise<SceneList> {
+    return this.#call("scenes", options, scenes);
+  }
+
+  /** Proposes to merge, abstract or retire entries, and applies that on request. */
+  curate(options: Options<"curate">): Promise<CurationPlan> {
+    return this.#write("curate", options, curate);
+  }
+
+  undoCuration(options: Options<"undoCuration">): Promise<UndoneCuration> {
+    return this.#write("undoCuration", options, undoCuration);
+  }
+
+  /** A sample of the entries with what is needed to draw them. */
+  atlas(options: Options<"atlas">): Promise<Atlas> {
+    return this.#call("atlas", options, atlas);
+  }
+
+  /** Erases turns and everything that was made with them in view. */
+  forget(options: Options<"forget">): Promise<ForgetReceipt> {
+    return this.#write("forget", options, forget);
+  }
+
+  /** A user's whole memory as JSON lines, which `importFile` restores. */
+  export(options: Options<"export">): Promise<AsyncIterable<string>> {
+    return this.#call("export", options, exportLines);
+  }
+
+  users(options?: Options<"users">): Promise<Page<string>> {
+    return this.#call("users", options, users);
+  }
+
+  status(options?: Options<"status">): Promise<Status> {
+    return this.#call("status", options, status);
+  }
+
+  /** Queues failed work again. */
+  retry(options?: Options<"retry">): Promise<{ retried: number }> {
+    return this.#write("retry", options, (engine, input) => retry(engine, this.#runner, input));
+  }
+
+  /** Derives events, entries and summaries again from the turns, with this process's model and prompts. */
+  rebuild(options?: Options<"rebuild">): Promise<RebuildReport> {
+    return this.#call("rebuild", options, (engine, input) => rebuild(engine, this.#runner, input));
+  }
+
+  /** Imports a chat export: a file, a folder or a zip. Its turns are searchable by words when this resolves. */
+  importFile(path: string | string[], options: Options<"importFile">): Promise<ImportReport> {
+    return this.#write("importFile", { ...options, path }, async (engine, input) =>
+      (await import("./importers/import-file.js")).importFile(engine, input),
+    );
+  }
+
+  /** Makes the vectors again, or moves them to another embedder or index, with no LLM call. */
+  reindex(options?: Options<"reindex">): Promise<ReindexReport> {
+    return this.#call("reindex", options, (engine, input) => reindex(engine, this.#runner, input));
+  }
+
+  /** Checks the set-up and the store's integrity. */
+  doctor(options?: Options<"doctor">): Promise<Diagnosis> {
+    return this.#call("doctor", options, doctor);
+  }
+
+  /** Copies the store to a new file while it is in use. */
+  backup(path: string): Promise<BackupReport> {
+    return this.#call("backup", { path }, backup);
+  }
+
+  /** Stops cleanly. Unfinished work stays queued for the next run. */
+  close(): Promise<void> {
+    this.#closed ??= this.#parts.shutDown(Promise.allSettled(this.#inFlight));
+    return this.#closed;
+  }
+
+  async #call<Name extends OperationName, Result>(
+    name: Name,
+    options: unknown,
+    run: (engine: Engine, input: Input<Name>) => Promise<Result>,
+  ): Promise<Result> {
+    const { engine } = this.#parts;
+    engine.closing.throwIfAborted();
+    const call = run(engine, parseInput(operations[name].input, options ?? {}, name) as Input<Name>);
+    this.#inFlight.add(call);
+    try {
+      return await call;
+    } catch (error) {
+      throw asMemoryError(error);
+    } finally {
+      this.#inFlight.delete(call);
+    }
+  }
+
+  /** A call that may leave work for the worker. */
+  #write<Name extends OperationName, Result>(
+    name: Name,
+    options: unknown,
+    run: (engine: Engine, input: Input<Name>) => Promise<Result>,
+  ): Promise<Result> {
+    return this.#call(name, options, run).finally(() => this.#parts.worker?.nudge());
+  }
+}

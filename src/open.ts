@@ -1,0 +1,119 @@
+import { setMaxListeners } from "node:events";
+import type { z } from "zod";
+import { openLocalModels } from "./adapters/models/local/local-models.js";
+import { openAiEmbedder } from "./adapters/models/openai-embedder.js";
+import { openAiLlm } from "./adapters/models/openai-llm.js";
+import type { Database } from "./adapters/sql/database.js";
+import { openStore } from "./adapters/sql/open-store.js";
+import { systemClock } from "./adapters/system-clock.js";
+import { runSchedule } from "./consolidate/consolidate.js";
+import { parseInput } from "./domain/input.js";
+import { invalidInput, MemoryError } from "./domain/memory-error.js";
+import { CallQueue } from "./engine/call-queue.js";
+import type { Engine } from "./engine/engine.js";
+import { HookReporter } from "./engine/hook-reporter.js";
+import { MeteredLlm } from "./engine/metered-llm.js";
+import { Prompts } from "./engine/prompts.js";
+import { VectorSpace } from "./engine/vector-space.js";
+import { runEmbedding } from "./ingest/embed-job.js";
+import { runExtraction } from "./ingest/extract-job.js";
+import { runIndexing } from "./maintenance/index-job.js";
+import { runUpkeep } from "./maintenance/upkeep-job.js";
+import { Memory } from "./memory.js";
+import { type MemoryOptions, memoryOptions } from "./options.js";
+import type { Embedder } from "./ports/embedder.js";
+import type { Llm } from "./ports/llm.js";
+import { ViewCache } from "./view/view-cache.js";
+import { BackgroundWorker } from "./worker/background-worker.js";
+import { JobRunner } from "./worker/job-runner.js";
+
+type Chosen = z.output<typeof memoryOptions>;
+
+const JOB_HANDLERS = {
+  extract: runExtraction,
+  embed: runEmbedding,
+  index: runIndexing,
+  summarize: runSchedule,
+  upkeep: runUpkeep,
+};
+
+async function openDatabase(store: string): Promise<Database> {
+  const [, scheme] = /^([a-z][a-z0-9+]+):\/\//i.exec(store) ?? [];
+  if (scheme)
+    throw invalidInput(`store: ${scheme}:// is not supported.`, 'Give a file path, ":memory:" or a postgres:// URL.');
+  const { SqliteDatabase } = await import("./adapters/sql/sqlite-database.js");
+  return new SqliteDatabase(store);
+}
+
+function chooseLlm({ llm }: Chosen): Llm | undefined {
+  if (!llm) return undefined;
+  return "complete" in llm ? llm : openAiLlm(llm);
+}
+
+/** The local model stays outside the queue: its first call is a download, which no timeout fits. */
+function chooseEmbedder(option: Chosen["embedder"], local: Embedder, queue: CallQueue): Embedder | undefined {
+  if (option === undefined) return local;
+  if (option === false) return undefined;
+  return queue.around("embed" in option ? option : openAiEmbedder(option));
+}
+
+function closedError(): MemoryError {
+  return new MemoryError({
+    code: "CLOSED",
+    problem: "The memory has been closed.",
+    remedy: "Open it again; work that was unfinished goes on then.",
+  });
+}
+
+/** Opens a store, creating or migrating it as needed. With no other option, nothing leaves this machine. */
+export async function openMemory(options: MemoryOptions): Promise<Memory> {
+  const chosen = parseInput(memoryOptions, options ?? {}, "openMemory");
+  const { clock = systemClock, limits, timeZone, extractionMode, separateCalls, retention, curation } = chosen;
+  const reporter = new HookReporter(chosen);
+  const queue = new CallQueue(limits, clock);
+  const llm = chooseLlm(chosen);
+  const local = openLocalModels({ modelDir: chosen.modelDir, onProgress: (progress) => reporter.progress(progress) });
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  let store: Engine["store"] | undefined;
+  const release = async (): Promise<void> => void (await Promise.all([store?.close(), local.close()]));
+  try {
+    const embedder = chooseEmbedder(chosen.embedder, local.embedder, queue);
+    store = await openStore(await openDatabase(chosen.store), clock);
+    const vectors = new VectorSpace(store.ledger, reporter, embedder, undefined);
+    await vectors.checkEmbedder();
+    const engine: Engine = {
+      settings: {
+        timeZone,
+        extractionMode,
+        separateCalls,
+        retention,
+        curation,
+        rulesChosen: chosen.llm === false,
+        callTimeoutMs: limits.timeoutMs,
+      },
+      store,
+      views: new ViewCache(store.records, limits.cacheBytes, () =>
+        vectors.index ? undefined : vectors.embedder?.fingerprint,
+      ),
+      vectors,
+      llm: llm && new MeteredLlm(llm, { queue, ledger: store.ledger, clock, dailyTokens: limits.dailyTokens }),
+      reranker: chosen.reranker ?? local.reranker,
+      prompts: new Prompts(chosen.prompts),
+      clock,
+      reporter,
+      closing: closing.signal,
+    };
+    const runner = new JobRunner(engine, JOB_HANDLERS, limits.concurrency);
+    const worker = chosen.worker ? new BackgroundWorker(engine, runner) : undefined;
+    const shutDown = async (callsInFlight: Promise<unknown>): Promise<void> => {
+      closing.abort(closedError());
+      await Promise.all([callsInFlight, worker?.stopped()]);
+      await release();
+    };
+    return new Memory({ engine, runner, worker, shutDown });
+  } catch (error) {
+    await release();
+    throw error;
+  }
+}

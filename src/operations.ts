@@ -1,0 +1,86 @@
+import type { z } from "zod";
+import { atlasInput } from "./browse/atlas.js";
+import { getInput } from "./browse/get.js";
+import { listInput } from "./browse/list.js";
+import { timelineInput } from "./browse/timeline.js";
+import { usersInput } from "./browse/users.js";
+import { endConversationInput } from "./consolidate/end-conversation.js";
+import { summarizeInput } from "./consolidate/summarize.js";
+import { forgetInput } from "./forget/forget.js";
+import { importFileInput } from "./importers/import-input.js";
+import { addInput } from "./ingest/add.js";
+import { backupInput } from "./maintenance/backup.js";
+import { doctorInput } from "./maintenance/doctor.js";
+import { rebuildInput } from "./maintenance/rebuild.js";
+import { reindexInput } from "./maintenance/reindex.js";
+import { exportInput } from "./portability/export.js";
+import { recallInput, searchInput } from "./recall/inputs.js";
+import { curateInput } from "./scenes/curate.js";
+import { sceneInput } from "./scenes/scene.js";
+import { scenesInput } from "./scenes/scenes.js";
+import { undoCurationInput } from "./scenes/undo-curation.js";
+import { conflictsInput } from "./topics/conflicts.js";
+import { describeTopicInput } from "./topics/describe-topic.js";
+import { historyInput } from "./topics/history.js";
+import { rememberInput } from "./topics/remember.js";
+import { topicsInput } from "./topics/topics.js";
+import { flushInput } from "./worker/flush.js";
+import { retryInput } from "./worker/retry.js";
+import { statusInput } from "./worker/status.js";
+import { workInput } from "./worker/work.js";
+
+export interface Operation {
+  /** All of a method's arguments as one object. The SDK, HTTP, OpenAPI and MCP check against this one schema. */
+  input: z.ZodObject;
+  /** The field that the SDK method takes as its first argument. */
+  argument?: string;
+  summary: string;
+  /** It names files or servers, so it is offered only to code on this machine. */
+  local?: true;
+}
+
+/** Every method of `Memory` but `close`. */
+export const operations = {
+  add: { input: addInput, argument: "messages", summary: "Store dialogue turns." },
+  flush: { input: flushInput, summary: "Close open events and wait until all is extracted and embedded." },
+  work: { input: workInput, summary: "Do the work that is due, for a limited time." },
+  summarize: { input: summarizeInput, summary: "Write the summaries that are missing." },
+  endConversation: { input: endConversationInput, summary: "Extract and summarise a conversation at once." },
+  recall: { input: recallInput, argument: "query", summary: "Get dated, cited evidence within a token budget." },
+  search: { input: searchInput, argument: "query", summary: "Get the best items for a query." },
+  ask: { input: recallInput, argument: "query", summary: "Have the LLM answer from the recalled evidence." },
+  list: { input: listInput, summary: "List the items of one kind in time order." },
+  get: { input: getInput, argument: "id", summary: "Get one item." },
+  timeline: { input: timelineInput, summary: "List events by date, participant and tag." },
+  remember: { input: rememberInput, argument: "text", summary: "File a fact yourself." },
+  describeTopic: { input: describeTopicInput, argument: "topic", summary: "Give a topic aliases and further parents." },
+  topics: { input: topicsInput, summary: "List the branches of the topic tree." },
+  history: { input: historyInput, summary: "List the values that a slot has had." },
+  conflicts: { input: conflictsInput, summary: "List the entries that contradict each other." },
+  scene: { input: sceneInput, argument: "query", summary: "Get the nearest scene, from abstract to concrete." },
+  scenes: { input: scenesInput, summary: "List the scenes." },
+  curate: { input: curateInput, summary: "Propose, or apply, merging, abstracting and retiring entries." },
+  undoCuration: { input: undoCurationInput, summary: "Undo what the curator applied." },
+  atlas: { input: atlasInput, summary: "Get a sample of the entries with what is needed to draw them." },
+  forget: { input: forgetInput, summary: "Erase turns and everything that was made from them." },
+  export: { input: exportInput, summary: "Write a user's whole memory as JSON lines." },
+  users: { input: usersInput, summary: "List the users." },
+  status: { input: statusInput, summary: "Get counts, pending work, failures and token use." },
+  retry: { input: retryInput, summary: "Queue failed work again." },
+  rebuild: { input: rebuildInput, summary: "Derive events, entries and summaries again from the turns." },
+  importFile: { input: importFileInput, argument: "path", summary: "Import a chat export.", local: true },
+  reindex: { input: reindexInput, summary: "Move the store to another embedder or vector index.", local: true },
+  doctor: { input: doctorInput, summary: "Check the set-up and the store's integrity.", local: true },
+  backup: { input: backupInput, argument: "path", summary: "Copy the store while it is in use.", local: true },
+} as const satisfies Record<string, Operation>;
+
+type Operations = typeof operations;
+export type OperationName = keyof Operations;
+
+/** What a caller passes to a method, after its first argument where it has one. */
+export type Options<Name extends OperationName> = Omit<
+  z.input<Operations[Name]["input"]>,
+  Operations[Name] extends { argument: infer Argument extends string } ? Argument : never
+>;
+
+export type Input<Name extends OperationName> = z.output<Operations[Name]["input"]>;

@@ -1,0 +1,3 @@
+export { FakeClock } from "./fake-clock.js";
+export { FakeEmbedder } from "./fake-embedder.js";
+export { FakeLlm } from "./fake-llm.js";

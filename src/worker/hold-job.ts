@@ -1,0 +1,44 @@
+import { asMemoryError } from "../domain/memory-error.js";
+import type { Engine } from "../engine/engine.js";
+import type { JobHandler } from "../engine/job.js";
+import { pause } from "../ports/clock.js";
+import type { JobKey } from "../ports/store.js";
+import { stalled, WAIT_POLL_MS } from "./flush.js";
+import { type JobRunner, LEASE_MS } from "./job-runner.js";
+import { StallWatch } from "./stall-watch.js";
+
+/** Runs a caller's own handler under a job's lease, once it is free, and again through a passing outage. */
+export async function holdJob(
+  engine: Engine,
+  runner: JobRunner,
+  job: JobKey & { userId: string },
+  handler: JobHandler,
+): Promise<void> {
+  const { store, clock } = engine;
+  const { userId, task, lane } = job;
+  const watch = await StallWatch.start(engine, userId);
+  try {
+    while (!watch.signal.aborted) {
+      const { jobEnded } = runner;
+      await store.records.commit(userId, { wake: [job] });
+      const lease = await store.jobs.claim({ userId, tasks: [task], lane, early: true }, LEASE_MS);
+      if (!lease) {
+        await pause(clock, WAIT_POLL_MS, jobEnded);
+        continue;
+      }
+      try {
+        return await runner.run(lease, handler, watch.signal);
+      } catch (cause) {
+        if (watch.signal.aborted) break;
+        const error = asMemoryError(cause);
+        const until = runner.outages.get(task)?.until ?? clock.now() + WAIT_POLL_MS;
+        await watch.look();
+        if (!error.retryable || until > watch.deadline) throw error;
+        await pause(clock, until - clock.now(), watch.signal);
+      }
+    }
+    throw stalled(engine, runner.outages.get(task)?.error);
+  } finally {
+    watch.stop();
+  }
+}

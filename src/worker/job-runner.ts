@@ -1,0 +1,143 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { asMemoryError, hasCode, MemoryError } from "../domain/memory-error.js";
+import { backoffMs } from "../engine/call-queue.js";
+import type { Engine } from "../engine/engine.js";
+import { failureOf, type JobHandler } from "../engine/job.js";
+import { mayDerive } from "../engine/llm-policy.js";
+import { pause } from "../ports/clock.js";
+import type { JobFilter, Lease, Task } from "../ports/store.js";
+
+/** How long the jobs of a killed process wait for another. */
+export const LEASE_MS = 15_000;
+const HEARTBEAT_MS = LEASE_MS / 3;
+/** How soon a drain with a free place sees a job that another process has made. */
+const LOOK_AGAIN_MS = 1000;
+
+export interface Outage {
+  error: MemoryError;
+  until: number;
+  failures: number;
+}
+
+function leaseLost(): MemoryError {
+  return new MemoryError({
+    code: "WORK_STALLED",
+    problem: "This process lost its lease on a job, because it stalled or the user was forgotten.",
+    remedy: "Nothing is lost: whatever is still owed is done again.",
+    retryable: true,
+  });
+}
+
+/** Claims jobs and runs them under a lease. The background worker, `flush` and `work` all go through it. */
+export class JobRunner {
+  /** A provider that is down is down for every job of the task, so the others are not tried against it. */
+  readonly outages = new Map<Task, Outage>();
+  #jobEnded = new AbortController();
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly handlers: Record<Task, JobHandler>,
+    private readonly concurrency: number,
+  ) {}
+
+  /** Those of the tasks that this process has the parts for. */
+  async able(tasks: readonly Task[]): Promise<Task[]> {
+    const { vectors } = this.engine;
+    const derives = await mayDerive(this.engine);
+    const able = { extract: derives, summarize: derives, embed: vectors.embedder, index: vectors.index, upkeep: true };
+    return tasks.filter((task) => able[task]);
+  }
+
+  /** Tries again at once, except where a provider has named the time. */
+  forgiveOutages(): void {
+    for (const [task, { error }] of this.outages) if (error.retryAfterMs === undefined) this.outages.delete(task);
+  }
+
+  /** Aborts when the next job of this process ends. */
+  get jobEnded(): AbortSignal {
+    return this.#jobEnded.signal;
+  }
+
+  /** Runs the jobs that are due until none is, or until `stop`. The filter is read anew for each claim. */
+  async drain(filter: JobFilter, stop: AbortSignal): Promise<void> {
+    const running = new Set<Promise<void>>();
+    try {
+      while (!stop.aborted) {
+        const { jobEnded } = this;
+        const lease = running.size < this.concurrency ? await this.#claim(filter) : undefined;
+        if (lease) {
+          const run: Promise<void> = this.run(lease, this.handlers[lease.task], stop)
+            .catch((error) => this.#report(error, lease, stop))
+            .finally(() => running.delete(run));
+          running.add(run);
+        } else if (running.size > 0) await pause(this.engine.clock, LOOK_AGAIN_MS, jobEnded);
+        else if (!jobEnded.aborted) return;
+        // SQLite and the rules never wait for I/O, and would otherwise hold the event loop for a whole backlog.
+        await yieldToEventLoop();
+      }
+    } finally {
+      await Promise.all(running);
+    }
+  }
+
+  /** Runs a handler under a lease and gives the job back. A failure pauses the job and is passed on. */
+  async run(lease: Lease, handler: JobHandler, stop: AbortSignal): Promise<void> {
+    const { store, clock, reporter } = this.engine;
+    const controller = new AbortController();
+    const interrupt = (): void => controller.abort(stop.reason);
+    stop.addEventListener("abort", interrupt);
+    if (stop.aborted) interrupt();
+    const stopHeartbeat = this.#heartbeat(lease, controller);
+    const started = clock.now();
+    try {
+      const dueAt = await handler(this.engine, { lease, signal: controller.signal });
+      await store.jobs.release(lease, { dueAt });
+      if ((this.outages.get(lease.task)?.until ?? 0) <= started) this.outages.delete(lease.task);
+      reporter.log({ task: lease.task, userId: lease.userId, ms: clock.now() - started }, "job ran");
+    } catch (cause) {
+      if (controller.signal.aborted) await store.jobs.release(lease, { dueAt: clock.now() });
+      else await this.#pauseJob(lease, asMemoryError(cause), started);
+      throw cause;
+    } finally {
+      stopHeartbeat();
+      stop.removeEventListener("abort", interrupt);
+      this.#jobEnded.abort();
+      this.#jobEnded = new AbortController();
+    }
+  }
+
+  async #claim(filter: JobFilter): Promise<Lease | undefined> {
+    const now = this.engine.clock.now();
+    const tasks = (await this.able(filter.tasks)).filter((task) => (this.outages.get(task)?.until ?? 0) <= now);
+    return this.engine.store.jobs.claim({ ...filter, tasks }, LEASE_MS);
+  }
+
+  async #pauseJob(lease: Lease, error: MemoryError, started: number): Promise<void> {
+    const outage = this.outages.get(lease.task);
+    // Jobs that fail side by side have met one failure of the provider, not one each.
+    const failures = outage ? outage.failures + (started >= outage.until ? 1 : 0) : 0;
+    const isOwnFault = hasCode(error, "INTERNAL", "STORE_UNAVAILABLE");
+    const until = this.engine.clock.now() + backoffMs(error, isOwnFault ? lease.setbacks : failures);
+    if (!isOwnFault) this.outages.set(lease.task, { error, until, failures });
+    await this.engine.store.jobs.release(lease, { dueAt: until, failure: failureOf(error) });
+  }
+
+  #report(cause: unknown, { userId, task }: Lease, stop: AbortSignal): void {
+    if (!stop.aborted) this.engine.reporter.problem(asMemoryError(cause), { userId, task });
+  }
+
+  #heartbeat(lease: Lease, run: AbortController): () => void {
+    const { store, clock } = this.engine;
+    let cancel: () => void;
+    const beat = (): void => {
+      cancel = clock.after(HEARTBEAT_MS, beat, { background: true });
+      // A beat that cannot reach the store is no loss: commits check the lease for themselves.
+      store.jobs.renew(lease, LEASE_MS).then(
+        (held) => held || run.abort(leaseLost()),
+        () => undefined,
+      );
+    };
+    cancel = clock.after(HEARTBEAT_MS, beat, { background: true });
+    return () => cancel();
+  }
+}

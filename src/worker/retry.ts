@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { userId } from "../domain/input.js";
+import type { Engine } from "../engine/engine.js";
+import type { JobRunner } from "./job-runner.js";
+
+export const retryInput = z.strictObject({ userId: userId.optional() });
+
+/** Queues the work that was set aside, and ends the wait of work that is paused. */
+export async function retry(
+  { store }: Engine,
+  runner: JobRunner,
+  input: z.output<typeof retryInput>,
+): Promise<{ retried: number }> {
+  runner.forgiveOutages();
+  return { retried: await store.jobs.retry(input.userId) };
+}

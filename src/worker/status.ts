@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { userId } from "../domain/input.js";
+import type { MemoryErrorCode } from "../domain/memory-error.js";
+import { isoTime } from "../domain/time.js";
+import type { Engine } from "../engine/engine.js";
+import { llmRequiredByStore, mayDerive } from "../engine/llm-policy.js";
+import type { Census, Task } from "../ports/store.js";
+
+export const statusInput = z.strictObject({ userId: userId.optional() });
+
+interface Cause {
+  task: Task;
+  code: MemoryErrorCode;
+  message: string;
+}
+
+export interface Status {
+  turns: number;
+  events: number;
+  entries: number;
+  summaries: number;
+  /** The sum of `backlog`. */
+  pending: number;
+  /** Turns to extract, and records to embed and to send to the vector server. */
+  backlog: { extract: number; embed: number; index: number };
+  /** How long the oldest pending work has waited. */
+  lagMs: number;
+  /** Turns, records and windows that were set aside until `retry`. */
+  failed: number;
+  failures: (Cause & { userId: string; conversationId?: string; count: number })[];
+  /** Work that waits for a cause to clear, and goes on by itself. */
+  paused: (Cause & { until?: string })[];
+  /** Entries that a model cited or credited wrongly. */
+  droppedEntries: number;
+  usage: { calls: number; inputTokens: number; outputTokens: number };
+}
+
+/** With no embedder, missing vectors are not counted as pending: they are made if one is given later. */
+export function backlog({ vectors, clock }: Engine, census: Census): Pick<Status, "pending" | "backlog" | "lagMs"> {
+  const owed = census.owed.filter(({ task }) => task !== "embed" || vectors.embedder);
+  const count = (wanted: Task): number => owed.find(({ task }) => task === wanted)?.count ?? 0;
+  return {
+    pending: count("extract") + count("embed") + count("index"),
+    backlog: { extract: count("extract"), embed: count("embed"), index: count("index") },
+    lagMs: Math.max(0, ...owed.map(({ since }) => clock.now() - since)),
+  };
+}
+
+export async function status(engine: Engine, { userId }: z.output<typeof statusInput>): Promise<Status> {
+  const { ledger } = engine.store;
+  const census = await ledger.census(userId);
+  const { turn = 0, event = 0, fact = 0, relation = 0, summary = 0 } = await ledger.counts(userId);
+  const { droppedEntries, ...usage } = await ledger.usage({ userId });
+  const waiting = backlog(engine, census);
+  const paused: Status["paused"] = census.paused.map(({ task, code, message, until }) => ({
+    task,
+    code,
+    message,
+    until: isoTime(until),
+  }));
+  if (waiting.backlog.extract > 0 && !(await mayDerive(engine))) {
+    const { code, message } = llmRequiredByStore();
+    paused.push({ task: "extract", code, message });
+  }
+  return {
+    turns: turn,
+    events: event,
+    entries: fact + relation,
+    summaries: summary,
+    ...waiting,
+    failed: census.failed.reduce((sum, { count }) => sum + count, 0),
+    failures: census.failed.map(({ lane, ...group }) => (lane ? { ...group, conversationId: lane } : group)),
+    paused,
+    droppedEntries,
+    usage,
+  };
+}
