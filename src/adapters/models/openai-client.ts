@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
-import type OpenAI from "openai";
+import type { APIError, OpenAI } from "openai";
 import { invalidInput } from "../../domain/memory-error.js";
 import { refused } from "./provider-errors.js";
 
@@ -26,6 +26,12 @@ function ownsEnvironment(url: URL): boolean {
   return URL.canParse(owner) && new URL(owner).origin === url.origin;
 }
 
+/** Unsets the headers that the client would fill from the environment. */
+function noEnvironmentHeaders(): Record<string, null> {
+  const custom = process.env.OPENAI_CUSTOM_HEADERS?.match(/(?<=^\s*)[\w-]+(?=\s*:)/gm) ?? [];
+  return Object.fromEntries(["OpenAI-Organization", "OpenAI-Project", ...custom].map((name) => [name, null]));
+}
+
 function authorization(url: URL, apiKey: string | undefined): string | null {
   if (apiKey) return `Bearer ${apiKey}`;
   if (!url.username && !url.password) return null;
@@ -40,14 +46,19 @@ export async function openClient(url: URL, options: ServerOptions): Promise<Open
     throw refused("OpenAI needs a key, and none was given.", "Set apiKey or OPENAI_API_KEY, or give a baseURL.");
   }
   if (/[^ -~]/.test(apiKey ?? "")) throw refused("apiKey holds a character that no key has.", "Copy it again.");
-  const { default: Client } = await import("openai");
+  const { default: Base } = await import("openai");
+  class Client extends Base {
+    /** The client keeps only a body's `error`, and some servers give their reason under another name. */
+    protected override makeStatusError(status: number, body: object, text: string, headers: Headers): APIError {
+      return super.makeStatusError(status, { error: Object(body).error ?? body ?? text }, text, headers);
+    }
+  }
   return new Client({
     baseURL: url.origin + url.pathname,
     defaultQuery: Object.fromEntries(url.searchParams),
     // The client insists on a key, but sends the header below in its place.
     apiKey: "unused",
-    defaultHeaders: { Authorization: authorization(url, apiKey) },
-    ...(trusted ? {} : { organization: null, project: null }),
+    defaultHeaders: { ...(trusted ? {} : noEnvironmentHeaders()), Authorization: authorization(url, apiKey) },
     maxRetries: 0,
     // OPENAI_LOG would print conversations.
     logLevel: "off",

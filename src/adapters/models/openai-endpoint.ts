@@ -88,13 +88,14 @@ export class OpenAiEndpoint {
     this.#client ??= await openClient(this.#url, this.options);
     try {
       const reply: Body = Object(await this.#client.post(this.route, { body, signal }));
+      if (!reply.error) return { reply };
       // A gateway that has already sent its 200 puts the failure in the body.
-      const status = Object(reply.error).code;
-      return Number.isInteger(status) && status >= 400 ? { rejection: { status, detail: reply.error } } : { reply };
+      const { code } = Object(reply.error);
+      return { rejection: { status: Number.isInteger(code) ? code : 200, detail: reply.error } };
     } catch (error) {
       signal?.throwIfAborted();
-      const { name, status, error: detail, message, headers } = Object(error);
-      if (status) return { rejection: { status, detail: detail ?? message, headers } };
+      const { name, status, error: detail, headers } = Object(error);
+      if (status) return { rejection: { status, detail, headers } };
       if (name === "SyntaxError") throw unusable(`${this.who} sent broken JSON.`, "Check baseURL.");
       throw unavailable(`${this.who} could not be reached (${networkCode(error) ?? "the connection failed"}).`);
     }

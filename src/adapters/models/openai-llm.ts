@@ -3,6 +3,7 @@ import type { Llm, LlmMessage, LlmReply, LlmRequest } from "../../ports/llm.js";
 import type { ServerOptions } from "./openai-client.js";
 import { type Body, type Concession, OpenAiEndpoint, without } from "./openai-endpoint.js";
 import { unusable } from "./provider-errors.js";
+import { ANY_JSON, REPLY_FORMATS } from "./reply-formats.js";
 
 export interface OpenAiLlmOptions extends ServerOptions {
   temperature?: number;
@@ -14,6 +15,11 @@ export interface OpenAiLlmOptions extends ServerOptions {
 const LONGEST_REPLY_TOKENS = 8192;
 
 const CONCESSIONS: Concession[] = [
+  {
+    about: /response.?format|schema/i,
+    appliesTo: (body) => Object(body.response_format).type === "json_schema",
+    make: (body) => ({ ...body, response_format: ANY_JSON }),
+  },
   without("response_format", /response.?format|json.?(object|mode)/i),
   without("temperature"),
   {
@@ -53,14 +59,14 @@ function askingForJson(messages: LlmMessage[]): LlmMessage[] {
 
 function requestBody(options: OpenAiLlmOptions, { messages, purpose }: LlmRequest): Body {
   const { model, temperature = 0, contextTokens, extraBody } = options;
+  const format = REPLY_FORMATS[purpose];
   return {
     model,
     temperature,
     // Stops a small model that repeats itself. Hosted ones get no cap, as it would count against their rate limit.
     max_tokens: contextTokens && Math.min(Math.floor(contextTokens / 2), LONGEST_REPLY_TOKENS),
-    ...(purpose === "answer"
-      ? { messages }
-      : { messages: askingForJson(messages), response_format: { type: "json_object" } }),
+    messages: format ? askingForJson(messages) : messages,
+    response_format: format,
     ...extraBody,
   };
 }

@@ -83,6 +83,7 @@ export function explain(rejection: Rejection, who: string): MemoryError | undefi
     return unavailable(`${who} is busy or failing ${facts}.`, retryAfterMs(rejection));
   }
   if (FILTERED.test(text)) return unusable(`${who} filtered the text out ${facts}.`, "Try another model.");
+  if (status === 200) return unusable(`${who} sent an error in place of a reply ${facts}.`, "See the server's log.");
   if (isBadRequest(rejection) && !BAD_KEY.test(text)) return undefined;
   const remedy = REMEDIES[isBadRequest(rejection) ? 401 : status] ?? "Check baseURL.";
   return refused(`${who} refused the call ${facts}.`, remedy);
