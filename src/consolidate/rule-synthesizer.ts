@@ -21,7 +21,9 @@ const MAX_SEEDS = 3;
 const REPEAT_OVERLAP = 0.6;
 const MIN_SHARED_TERMS = 2;
 const IS_EXCHANGE = /^[^"]{1,80} asked: "/;
-const FRAME_TERMS = terms(`${MONTHS.join(" ")} asked replied user assistant weekend evening afternoon two three four five`);
+const FRAME_TERMS = terms(
+  `${MONTHS.join(" ")} asked replied user assistant weekend evening afternoon two three four five`,
+);
 
 /** Scripts without spaces take about two characters for a word. */
 function countWords(text: string): number {
@@ -48,7 +50,10 @@ function statementsOf(events: readonly EventWithEntries[]): Point[] {
 function repeats(point: Point, chosen: readonly Point[]): boolean {
   return chosen.some((other) => {
     const fewest = Math.min(point.terms.size, other.terms.size);
-    return other.entry.text === point.entry.text || (fewest > 0 && countShared(point.terms, other.terms) / fewest >= REPEAT_OVERLAP);
+    return (
+      other.entry.text === point.entry.text ||
+      (fewest > 0 && countShared(point.terms, other.terms) / fewest >= REPEAT_OVERLAP)
+    );
   });
 }
 
@@ -76,13 +81,17 @@ function chooseRelated(seeds: readonly EventWithEntries[], own: readonly Point[]
   const ranked = pointsOf(seeds)
     .filter(({ entry }) => !IS_EXCHANGE.test(entry.text))
     .map((point) => ({ point, shared: Math.max(0, ...own.map((mine) => countShared(point.terms, mine.terms))) }))
-    .filter(({ point, shared }) => shared >= MIN_SHARED_TERMS || (shared > 0 && point.entry.importance >= 0.5 && isEchoed(point, own)))
+    .filter(
+      ({ point, shared }) =>
+        shared >= MIN_SHARED_TERMS || (shared > 0 && point.entry.importance >= 0.5 && isEchoed(point, own)),
+    )
     .sort((a, b) => b.shared + b.point.entry.importance - (a.shared + a.point.entry.importance));
   const chosen: Point[] = [];
   let room = SEED_WORDS;
   for (const { point } of ranked) {
     const isSaid = own.some(({ entry }) => entry.text === point.entry.text) || repeats(point, chosen);
-    if (chosen.length === MAX_SEEDS || isSaid || point.words > room || chosen.some(({ from }) => from === point.from)) continue;
+    if (chosen.length === MAX_SEEDS || isSaid || point.words > room || chosen.some(({ from }) => from === point.from))
+      continue;
     chosen.push(point);
     room -= point.words + 5;
   }
@@ -101,12 +110,16 @@ function dayOf(event: MemoryEvent): string | undefined {
 }
 
 function isBefore(a: MemoryEvent, b: MemoryEvent): boolean {
-  return a.saidAt === undefined || b.saidAt === undefined || a.saidAt === b.saidAt ? a.seq < b.seq : a.saidAt < b.saidAt;
+  return a.saidAt === undefined || b.saidAt === undefined || a.saidAt === b.saidAt
+    ? a.seq < b.seq
+    : a.saidAt < b.saidAt;
 }
 
 /** Sentences under their labels, with a label written only where it changes. */
 function labelled(sentences: readonly { label: string; text: string }[]): string {
-  return sentences.map(({ label, text }, at) => (label === sentences[at - 1]?.label ? text : `${label}${text}`)).join(" ");
+  return sentences
+    .map(({ label, text }, at) => (label === sentences[at - 1]?.label ? text : `${label}${text}`))
+    .join(" ");
 }
 
 function ownLabel(event: MemoryEvent): string {
@@ -122,7 +135,11 @@ function seedLabel(event: MemoryEvent, first: MemoryEvent): string {
 function summarize({ window, seeds }: SynthesisRequest): Synthesis {
   const own = chooseOwn(statementsOf(window));
   const first = own[0]?.from.event;
-  if (!first) return { text: labelled(window.slice(0, 8).map(({ event }) => ({ label: ownLabel(event), text: `${event.text}.` }))), seeds: [] };
+  if (!first)
+    return {
+      text: labelled(window.slice(0, 8).map(({ event }) => ({ label: ownLabel(event), text: `${event.text}.` }))),
+      seeds: [],
+    };
   const related = chooseRelated(seeds, own).sort((a, b) => (isBefore(a.from.event, b.from.event) ? -1 : 1));
   const text = labelled([
     ...own.map(({ entry, from }) => ({ label: ownLabel(from.event), text: entry.text })),

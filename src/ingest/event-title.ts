@@ -9,10 +9,11 @@ import { FIRST_PERSON, isClause, isPleasantry, isWorthKeeping, pointsBack } from
 
 const MAX_CHARS = 72;
 const MIN_CHARS = 20;
-const CLAUSE_END = /[,;:] | [-–—(] ?| (?:and|but|because|so|which|after|when|while) (?=I\b|it\b|it's|we\b|the\b|they\b|s?he\b|my\b|[a-z]+ed\b)/g;
+const CLAUSE_END =
+  /[,;:] | [-–—(] ?| (?:and|but|because|so|which|after|when|while) (?=I\b|it\b|it's|we\b|the\b|they\b|s?he\b|my\b|[a-z]+ed\b)/g;
 const LOOSE_END = /(?: (?:an?|the|their|and|or|but|to|of|in|on|at|for|with|from|that|is|was|about))+$/;
-/** The subject of an event is nearly always raised in its first turns. */
-const TURNS_READ = 6;
+/** The subject of an event is mostly raised in its first turns, so later ones count for less, up to this one. */
+const LATEST_PLACE = 5;
 
 /** Prefers early news whose words the rest of the event takes up. */
 function merit(utterance: Utterance, place: number, uses: ReadonlyMap<string, number>): number {
@@ -20,9 +21,20 @@ function merit(utterance: Utterance, place: number, uses: ReadonlyMap<string, nu
   if (terms.size === 0 || isPleasantry(utterance)) return -10;
   const echoes = [...terms].filter((term) => (uses.get(term) ?? 0) > 1).length;
   const reports = isWorthKeeping(utterance, Boolean(turn.dates?.length));
-  const news = reports ? 2 + 2 * Number(isLifeEvent(text)) + Number(isSpecific(text) || isLasting(text)) + Number(FIRST_PERSON.test(text)) : 0;
-  const leans = pointsBack(utterance) || /\b(?:s?he|him|her|you|your|we)\b/i.test(text) || (!isQuestion && !isClause(text));
-  return news + Math.min(3, echoes) + Math.min(3, terms.size) / 2 - sentiment - place / 2 - 3 * Number(leans) - 5 * Number(isPlainAssistant(turn));
+  const news = reports
+    ? 2 + 2 * Number(isLifeEvent(text)) + Number(isSpecific(text) || isLasting(text)) + Number(FIRST_PERSON.test(text))
+    : 0;
+  const leans =
+    pointsBack(utterance) || /\b(?:s?he|him|her|you|your|we)\b/i.test(text) || (!isQuestion && !isClause(text));
+  return (
+    news +
+    Math.min(3, echoes) +
+    Math.min(3, terms.size) / 2 -
+    sentiment -
+    place * 0.8 -
+    3 * Number(leans) -
+    5 * Number(isPlainAssistant(turn))
+  );
 }
 
 function firstClause(text: string): string {
@@ -47,10 +59,14 @@ function headline(utterance: Utterance): string {
 /** A short title in the words of the event's most telling sentence: "Ana adopted a greyhound". */
 export function eventTitle(turns: readonly Turn[]): string {
   const speakers = [...new Set(turns.map(({ speaker }) => speaker))];
-  const read = turns.filter((turn, at) => at < TURNS_READ || turn.tokens > 5 && turns.length > 20).map((turn) => utterancesOf(turn, speakers));
+  const read = turns.map((turn) => utterancesOf(turn, speakers));
   const uses = new Map<string, number>();
   for (const { terms } of read.flat()) for (const term of terms) uses.set(term, (uses.get(term) ?? 0) + 1);
-  const ranked = read.flatMap((all, at) => all.map((utterance) => ({ utterance, merit: merit(utterance, Math.min(at, TURNS_READ), uses) })));
+  const ranked = read.flatMap((all, at) =>
+    all.map((utterance) => ({ utterance, merit: merit(utterance, Math.min(at, LATEST_PLACE), uses) })),
+  );
   const best = ranked.sort((a, b) => b.merit - a.merit)[0];
-  return shortened(best && best.merit > -10 ? headline(best.utterance) : `A short exchange with ${speakers.join(" and ")}`);
+  return shortened(
+    best && best.merit > -10 ? headline(best.utterance) : `A short exchange with ${speakers.join(" and ")}`,
+  );
 }

@@ -10,9 +10,9 @@ const MAX_OVERLAP = 0.06;
 const MAX_OVERLAP_AFTER_CUE = 0.2;
 
 const ANNOUNCES_CHANGE =
-  /\b(?:by the way|btw|in other news|on (?:another|a different|an unrelated) (?:note|topic|subject)|(?:changing|change of|switching|different|new|another|separate) (?:the )?(?:subject|topics?|gears|question)|unrelated|something (?:else|different)|moving on)\b/i;
+  /\b(?:(?:by the way|btw)(?![.!?]|$)|in other news|on (?:another|a different|an unrelated) (?:note|topic|subject)|(?:changing|change of|switching|different|new|another|separate) (?:the )?(?:subject|topics?|gears|question)|unrelated|something (?:else|different)|moving on)\b/i;
 const RESPONDS =
-  /^\W{0,3}(?:yes|yeah|yep|no|nope|not|ok|okay|sure|oh|wow|aw+|haha|lol|thanks|thank|good|great|nice|cool|perfect|sounds|that|it|he|she|they|those|because|then|and|but|so|me too|same|exactly|right|why|which)\b/i;
+  /^\W{0,3}(?:yes|yeah|yep|no|nope|not|ok|okay|sure|oh|wow|aw+|haha|lol|thanks|thank|good|great|nice|cool|perfect|sounds|that|it|he|she|they|those|because|then|and|but|so|me too|sorry|i (?:forgot|know|see|agree)|same|exactly|right|why|which)\b/i;
 const ASKS = /[?？؟][^.!?]{0,12}$/;
 
 /** A turn as the segmenter sees it. */
@@ -49,16 +49,25 @@ export function cohesion(before: readonly Reading[], ahead: readonly Reading[]):
   return overlap + (isReply(last.turn, first.turn) ? 2 : 0) + (RESPONDS.test(first.turn.text) ? 0.15 : 0);
 }
 
-/** A new subject is brought up by a turn whose words the next turns take up, or by a question. */
+/** A new subject is brought up by a turn whose words the next turns take up, or by a question. "Thanks!" may lead in. */
 function opensSubject([first, ...rest]: readonly Reading[]): boolean {
-  if (!first || first.terms.size < 2 || RESPONDS.test(first.turn.text)) return false;
-  return rest.slice(0, 3).some(({ terms }) => countShared(first.terms, terms) > 0) || ASKS.test(first.turn.text.slice(-40));
+  if (!first || first.terms.size < 2) return false;
+  const takenUp = countShared(first.terms, termsOf(rest.slice(0, 3)));
+  const asks = first.terms.size >= 3 && ASKS.test(first.turn.text.slice(-40));
+  return RESPONDS.test(first.turn.text) ? takenUp + Number(asks) >= 3 : takenUp > 0 || asks;
+}
+
+/** Two short remarks are an aside. A question with a full answer is an event. */
+function couldBeEvent(readings: readonly Reading[]): boolean {
+  const [first, second, third] = readings.map(({ turn }) => turn);
+  if (!first || !second) return false;
+  return third !== undefined || second.role === "assistant" || first.tokens + second.tokens >= 50;
 }
 
 /** Whether the turns ahead are about something other than the event so far. */
 export function shiftsTopic(event: readonly Reading[], ahead: readonly Reading[]): boolean {
   const [last, first] = [event.at(-1), ahead[0]];
-  if (!last || !first || event.length < 2 || ahead.length < 2 || isReply(last.turn, first.turn)) return false;
+  if (!last || !first || !couldBeEvent(event) || !couldBeEvent(ahead) || isReply(last.turn, first.turn)) return false;
   const isAnnounced = ANNOUNCES_CHANGE.test(first.turn.text.slice(0, 80));
   if (!isAnnounced && (countShared(first.terms, last.terms) > 0 || !opensSubject(ahead))) return false;
   const earlier = termsOf(event.slice(-LOOK_BACK_TURNS));

@@ -7,7 +7,9 @@ export type Day = number;
 export type Days = readonly [from: Day, to: Day];
 export type Unit = "day" | "week" | "weekend" | "month" | "year";
 
-export const MONTHS = "January February March April May June July August September October November December".split(" ");
+export const MONTHS = "January February March April May June July August September October November December".split(
+  " ",
+);
 /** As in the northern hemisphere, three months each, from March. */
 export const SEASONS = ["spring", "summer", "autumn", "winter"];
 

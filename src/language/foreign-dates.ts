@@ -18,8 +18,16 @@ const PHRASES: [Unit, number, string][] = [
     1,
     "próxima semana|semana que viene|semaine prochaine|prossima settimana|nächste woche|volgende week|на следующей неделе|الأسبوع القادم|다음 주|来週|下周|下个星期",
   ],
-  ["month", -1, "mes pasado|mês passado|mois dernier|mese scorso|letzten monat|vorige maand|в прошлом месяце|지난달|先月|上个月"],
-  ["year", -1, "año pasado|ano passado|année dernière|anno scorso|letztes jahr|vorig jaar|в прошлом году|작년|去年|昨年"],
+  [
+    "month",
+    -1,
+    "mes pasado|mês passado|mois dernier|mese scorso|letzten monat|vorige maand|в прошлом месяце|지난달|先月|上个月",
+  ],
+  [
+    "year",
+    -1,
+    "año pasado|ano passado|année dernière|anno scorso|letztes jahr|vorig jaar|в прошлом году|작년|去年|昨年",
+  ],
 ];
 
 const MEANINGS = new Map(

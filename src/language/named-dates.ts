@@ -62,7 +62,8 @@ function inItsYear(
   const { year, relativeYear } = candidate.parts;
   if (year) return inYear(Number(year));
   const [, endMonth, endYear] = RANGE_END.exec(candidate.after) ?? [];
-  if (endMonth) return inYear(Number(endYear) - Number(monthNumber(endMonth) < monthNumber(candidate.parts.month ?? "")));
+  if (endMonth)
+    return inYear(Number(endYear) - Number(monthNumber(endMonth) < monthNumber(candidate.parts.month ?? "")));
   if (today === undefined || isRecurring(candidate.before)) return undefined;
   const thisYear = partsOf(today).year;
   if (relativeYear) return inYear(thisYear + (YEAR_OFFSETS[relativeYear.toLowerCase()] ?? 0));
@@ -80,7 +81,8 @@ function dayAndMonth(candidate: DateCandidate, today: Day | undefined): Days | u
 function namesAMonth({ parts, before, after }: DateCandidate): boolean {
   const { month = "", year, relativeYear, which, part, stage } = parts;
   if (year) return !QUANTITY.test(after);
-  if (/^['’]s/.test(after) || /^(?:may|march)$/.test(month) && /^ (?:be|have|not|well|also|on)\b/.test(after)) return false;
+  if (/^['’]s/.test(after) || (/^(?:may|march)$/.test(month) && /^ (?:be|have|not|well|also|on)\b/.test(after)))
+    return false;
   if (which) return !isDetermined(before) && !(/^this$/i.test(which) && /^(?:may|march)$/.test(month));
   if (part || stage || relativeYear) return true;
   return (AMBIGUOUS_MONTH.test(month) ? LEADS_ONLY_TO_DATE : LEADS_TO_DATE).test(before);
@@ -144,5 +146,8 @@ export const NAMED_DATES: readonly DateRule<Day | undefined>[] = [
   { pattern: wholeWords(String.raw`${YEAR}(?:(?:[-–]| to )(?<lastYear>(?:19|20)\d\d))?`), resolve: wholeYears },
   { pattern: /\b(?<year>(?:19|20)\d\d)([-/])(?<month>\d\d?)\2(?<date>\d\d?)(?!\d)/g, resolve: yearFirst },
   { pattern: wholeWords(String.raw`(?<first>\d\d?)(?<mark>[-/.])(?<second>\d\d?)\k<mark>${YEAR}`), resolve: yearLast },
-  { pattern: /\b(?<year>(?:19|20)\d\d)[年년](?: ?(?<month>1[0-2]|0?[1-9])[月월](?: ?(?<date>\d\d?)[日号일])?)?/g, resolve: eastAsian },
+  {
+    pattern: /\b(?<year>(?:19|20)\d\d)[年년](?: ?(?<month>1[0-2]|0?[1-9])[月월](?: ?(?<date>\d\d?)[日号일])?)?/g,
+    resolve: eastAsian,
+  },
 ];

@@ -42,7 +42,9 @@ function ago(candidate: DateCandidate, today: Day): Days | undefined {
 
 /** "in two weeks" is how long something took or takes, unless the sentence looks ahead. */
 function fromNow(candidate: DateCandidate, today: Day): Days | undefined {
-  const isDuration = /\b(?:can|could|how|first|best|worst|\w+n['’]t|times?|done|once|twice)\b[^.!?,]*$/.test(candidate.before);
+  const isDuration = /\b(?:can|could|how|first|best|worst|\w+n['’]t|times?|done|once|twice)\b[^.!?,]*$/.test(
+    candidate.before,
+  );
   return candidate.tense() === "future" && !isDuration ? counted(candidate, today, 1) : undefined;
 }
 
@@ -53,7 +55,8 @@ function upToToday({ parts, after }: DateCandidate, today: Day): Days | undefine
   const { year, month, date } = partsOf(today);
   const unit = parts.unit?.toLowerCase();
   if (unit === "day" && !parts.count) return undefined;
-  if (unit === "month" || unit === "year") return [dayOf(year, month - count * (unit === "year" ? 12 : 1), date), today];
+  if (unit === "month" || unit === "year")
+    return [dayOf(year, month - count * (unit === "year" ? 12 : 1), date), today];
   return [today - count * (unit === "week" ? 7 : 1), today];
 }
 
@@ -61,7 +64,11 @@ function nearDay({ parts, before, after }: DateCandidate, today: Day): Days | un
   const phrase = (parts.day ?? "").toLowerCase();
   if (phrase === "the other day") return [today - 7, today - 2];
   if (phrase.startsWith("last") && isDetermined(before)) return undefined;
-  if (/\b(?:no|better|brighter) $/.test(before) || /^['’]s (?:world|society|youth)|^\(/.test(after)) return undefined;
+  if (
+    /\b(?:no|better|brighter|like|like just|like it was|like it was just) $/.test(before) ||
+    /^['’]s (?:world|society|youth)|^\(/.test(after)
+  )
+    return undefined;
   const distance = phrase.includes("day ") ? 2 : 1;
   if (/yesterday|last/.test(phrase)) return unitAt(today, "day", -distance);
   return unitAt(today, "day", /tomorrow|tmrw?/.test(phrase) ? distance : 0);
@@ -71,7 +78,8 @@ function nearUnit(candidate: DateCandidate, today: Day): Days | undefined {
   const { which, unit: name = "", twice } = candidate.parts;
   const unit = name.toLowerCase() as Unit;
   if (twice) return unitAt(today, unit, /last/i.test(twice) ? -2 : 2);
-  if (isDetermined(candidate.before) || (/^last$/i.test(which ?? "") && /^ of\b/.test(candidate.after))) return undefined;
+  if (isDetermined(candidate.before) || (/^last$/i.test(which ?? "") && /^ of\b/.test(candidate.after)))
+    return undefined;
   if (!which && isRecurring(candidate.before)) return undefined;
   const direction = whichOccurrence(candidate);
   if (direction === "last") return unitAt(today, unit, -1);
@@ -83,10 +91,15 @@ function nearUnit(candidate: DateCandidate, today: Day): Days | undefined {
 
 function isOneWeekday({ parts: { weekday = "", which }, before, after }: DateCandidate): boolean {
   const isShort = !/day$/i.test(weekday);
-  if (isShort && (/^(?:sat|sun|wed)$/.test(weekday) || !(which || before.endsWith(" on ")))) return false;
+  if (
+    isShort &&
+    ((/^(?:sat|sun|wed)$/.test(weekday) && !/^next$/i.test(which ?? "")) || !(which || before.endsWith(" on ")))
+  )
+    return false;
   if (isDetermined(before)) return false;
   const isName = /\b(?:black|good|cyber|easter|happy|that|one|first|second|following|previous) $/.test(before);
-  const isSeries = /day(?: to | through |-)$/.test(before) || /^(?:(?: to | through |-)\w+day| \w+(?:ing|ight|noon)s)\b/.test(after);
+  const isSeries =
+    /day(?: to | through |-)$/.test(before) || /^(?:(?: to | through |-)\w+day| \w+(?:ing|ight|noon)s)\b/.test(after);
   return which !== undefined || !(isName || isSeries || isRecurring(before));
 }
 

@@ -16,7 +16,8 @@ function isAbbreviation(line: string, dot: number): boolean {
   const word = /[A-Za-z.]*$/.exec(line.slice(Math.max(0, dot - 8), dot))?.[0] ?? "";
   const next = line.charAt(dot + 2);
   if (TITLES.has(word.toLowerCase())) return true;
-  if (/^(?:[A-Z]\.)*[A-HJ-Z]$/.test(word)) return !/^(?:I|It|The|We|My|He|She|They)\b/.test(line.slice(dot + 2, dot + 8));
+  if (/^(?:[A-Z]\.)*[A-HJ-Z]$/.test(word))
+    return !/^(?:I|It|The|We|My|He|She|They)\b/.test(line.slice(dot + 2, dot + 8));
   if (word.toLowerCase() === "no") return /\d/.test(next);
   return ABBREVIATIONS.has(word.toLowerCase()) && !/[A-Z]/.test(next);
 }

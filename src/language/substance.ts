@@ -15,13 +15,13 @@ export const SENTIMENT = wordSet(`
 
 /** Words that fit any subject. */
 const EMPTY = wordSet(`
-  absolutely actually ago ah ahh almost along already alright always anyone anyway around aw away aww back bad big bit
+  absolutely actually ago agree ah ahh almost along already alright always anyone anyway around aw away aww back bad big bit
   bring brings btw bye came certainly chat check come comes coming course day days definitely done enough especially
   every everyone everything exactly far feel feeling feels felt find forget forgot found get gets getting give gives
   giving go goes going gone gonna got gotta guess guys ha haha hahaha hear heard hello help helped helping helps hey hi
   hmm honestly idea idk keep keeping keeps kinda knew know last lately later life like little lmao lol long look looked
   looking looks lot lots love loved made make makes making many may maybe mean means meant might month morning need
-  never new next night nope nothing omg one ones people photo pic pics picture please pretty probably put quite rather
+  never new news next night nobody nope nothing omg one ones people photo pic pics picture please pretty probably put quite rather
   ready real recently right said say see seeing seems seen share sharing since someone sometimes soon sound sounds stay
   still stuff sure take takes taking talk talked talking tell thing things think thinking thought time times today
   together told tomorrow tonight tons took totally true truly try trying u ur wait wanna want wanted way ways week well

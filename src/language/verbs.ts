@@ -6,7 +6,9 @@ const IRREGULAR_PASTS = wordSet(`
   knew laid learnt led left lent lit lost made meant met paid ran rang rode rose said sang sank sat saw sent shook shot
   slept slid sold sought spent spoke stole stood struck stuck swam swept swore taught thought threw told took tore
   understood was wasn't went were weren't withdrew woke won wore wrote`);
-const PRESENTS_IN_ED = wordSet("bed bleed breed embed exceed feed hundred indeed need proceed red seed shed speed succeed weed");
+const PRESENTS_IN_ED = wordSet(
+  "bed bleed breed embed exceed feed hundred indeed need proceed red seed shed speed succeed weed",
+);
 
 /** Verbs whose past is spelt like their present. */
 export const TENSELESS_VERBS = wordSet("beat bet cost cut hit hurt let put quit read set shut split spread upset");

@@ -9,18 +9,27 @@ export interface Exchange {
   answer: Utterance;
 }
 
-const SMALL_TALK = /^(?:how(?:'s| is| are| have| has|'ve) (?:you|it|things|life|everything)|what(?:'s| is| has) (?:been )?(?:up|new|going on|happening)|what have you been|anything (?:new|else|fun|exciting)|guess what|can I (?:ask|tell))\b/i;
+const SMALL_TALK =
+  /^(?:how(?:'s| is| are| have| has|'ve) (?:you|it|things|life|everything)|what(?:'s| is| has) (?:been )?(?:up|new|going on|happening)|what have you been|anything (?:new|else|fun|exciting)|guess what|can I (?:ask|tell))\b/i;
+const WH_QUESTION = /^(?:where|when|why|who) .*\b(?:you|u)\b/i;
 const YES_OR_NO = /^(?:yes|yeah|yep|no|nope|not (?:yet|really))\b/i;
 const QUESTION_MAX_CHARS = 200;
 const ANSWER_MAX_CHARS = 280;
 const ANSWER_WITHIN = 4;
 
-/** The last question of a turn that asks about something. */
-function questionIn(utterances: readonly Utterance[]): Utterance | undefined {
-  return utterances.findLast(
-    ({ text, terms, isQuestion }) =>
-      isQuestion && terms.size > 0 && text.length <= QUESTION_MAX_CHARS && /\s|^[^a-z]+$/i.test(text) && !SMALL_TALK.test(text),
-  );
+/** The last question that asks about something. One such as "Why?" takes the sentence before it along. */
+function questionIn(speech: readonly Utterance[]): Utterance | undefined {
+  const at = speech.findLastIndex(({ text, isQuestion }) => isQuestion && !SMALL_TALK.test(text));
+  const [before, last] = [speech[at - 1], speech[at]];
+  if (!last || last.text.length > QUESTION_MAX_CHARS) return undefined;
+  if (last.terms.size > 0 || WH_QUESTION.test(last.text)) return last;
+  if (before?.turn !== last.turn || before.terms.size === 0 || before.text.length > QUESTION_MAX_CHARS)
+    return undefined;
+  return {
+    ...last,
+    terms: before.terms,
+    text: `${before.text}${before.isQuestion ? "" : "."} ${withCapital(last.text)}`,
+  };
 }
 
 function couldAnswer(utterance: Utterance): boolean {
@@ -30,10 +39,20 @@ function couldAnswer(utterance: Utterance): boolean {
   return says && !isQuestion && !isComment && !isPleasantry(utterance) && !isBoilerplate(utterance);
 }
 
+/** "Loud." says more with the sentence after it. */
+function filledOut(answer: Utterance | undefined, candidates: readonly Utterance[]): Utterance | undefined {
+  const next = answer && candidates[candidates.indexOf(answer) + 1];
+  if (!answer || answer.terms.size > 1 || next?.turn !== answer.turn) return answer;
+  return { ...answer, text: `${answer.text}. ${withCapital(next.text)}` };
+}
+
 /** The sentence of a reply that takes up the question's words, or else its first that says something. */
 function answerIn(reply: readonly Utterance[], question: Utterance): Utterance | undefined {
   const candidates = reply.filter(couldAnswer).slice(0, ANSWER_WITHIN);
-  const answer = candidates.find(({ terms }) => countShared(question.terms, terms) > 0) ?? candidates[0];
+  const answer = filledOut(
+    candidates.find(({ terms }) => countShared(question.terms, terms) > 0) ?? candidates[0],
+    candidates,
+  );
   const [first] = reply;
   const verdict = first && YES_OR_NO.exec(first.raw)?.[0];
   if (!first || !verdict || /^(?:wh|how)/i.test(question.text)) return answer;
@@ -58,6 +77,6 @@ export function exchangesIn(turns: readonly (readonly Utterance[])[]): Exchange[
 
 export function exchangeText({ question, answer }: Exchange): string {
   const text = /[?？؟]/.test(question.text) ? question.text : `${question.text}?`;
-  const asked = `${asOpening(nameOf(question.turn))} asked: ${quotation({ ...question, text })}`;
-  return `${asked} ${asOpening(nameOf(answer.turn))} replied: ${quotation(answer)}`;
+  const asked = `${asOpening(nameOf(question.turn))} asked: ${quotation({ ...question, text: withCapital(text) })}`;
+  return `${asked} ${asOpening(nameOf(answer.turn))} replied: ${quotation({ ...answer, text: withCapital(answer.text) })}`;
 }

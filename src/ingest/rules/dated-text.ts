@@ -6,7 +6,8 @@ import { type LocatedDate, locateDates } from "../../language/dates.js";
 const NAMES_YEAR = /(?:19|20)\d\d/;
 const OWN_PREPOSITION = /(?:\b(?:back )?in|\bon) $/i;
 /** After these a date is a noun, and needs no "on" or "in" of its own. */
-const TAKES_NOUN = /\b(?:since|until|till|from|by|for|of|before|after|about|to|than|through|during|around|between|spent|spend) $/i;
+const TAKES_NOUN =
+  /\b(?:since|until|till|from|by|for|of|before|after|about|to|than|through|during|around|between|spent|spend) $/i;
 const IS_SUBJECT = /^ (?:was|is|will be|has been|works|went|felt|marks)\b/;
 
 function datesIn(text: string, turn: Turn): LocatedDate[] {
@@ -22,23 +23,27 @@ export function occurrenceOf(text: string, turn: Turn): DateRange | undefined {
 /** The text up to and including a date phrase, with the phrase spelt out. */
 function spellOut(before: string, phrase: string, after: string, { days }: LocatedDate): string {
   const spelt = spellDays(days);
-  const keepsItsWords = /^(?:'s|-)/.test(after) || /^(?:for|over|in|during|within) the (?:last|past)|^(?:the )?(?:\w+ (?:week|half)|beginning|start|middle|end) of|^(?:early|mid|late)\b/i.test(phrase);
+  const keepsItsWords =
+    /^(?:'s|-)/.test(after) ||
+    /^(?:for|over|in|during|within) the (?:last|past)|^(?:the )?(?:\w+ (?:week|half)|beginning|start|middle|end) of|^(?:early|mid|late)\b/i.test(
+      phrase,
+    );
   if (keepsItsWords) return `${before}${phrase}`;
   const timeOfDay = /(?:morning|afternoon|evening|night)$/i.exec(phrase)?.[0].toLowerCase();
   const name = timeOfDay && days[0] === days[1] ? `the ${timeOfDay} of ${spelt.name}` : spelt.name;
 
-  if (TAKES_NOUN.test(before) || (IS_SUBJECT.test(after) && /(?:^|, |\b(?:and|but|so) )$/.test(before))) return `${before}${name}`;
+  if (TAKES_NOUN.test(before) || (IS_SUBJECT.test(after) && /(?:^|, |\b(?:and|but|so) )$/.test(before)))
+    return `${before}${name}`;
   return `${before.replace(OWN_PREPOSITION, "")}${spelt.preposition} ${name}`;
 }
 
-function noteOf(text: string, { start, end, days }: LocatedDate): string {
-  return `${text.slice(start, end)}: ${spellDays(days).name}`;
-}
-
-/** Says after a quotation what its relative dates mean: ` (yesterday: 8 March 2024)`. */
+/** Says after a quotation what its relative dates mean: ` (8 March 2024)`. */
 export function dateNotes(text: string, turn: Turn): string {
   const relative = datesIn(text, turn).filter(({ start, end }) => !NAMES_YEAR.test(text.slice(start, end)));
-  return relative.length === 0 ? "" : ` (${relative.map((date) => noteOf(text, date)).join("; ")})`;
+  const notes = relative.map(({ start, end, days }) => {
+    return relative.length === 1 ? spellDays(days).name : `${text.slice(start, end)}: ${spellDays(days).name}`;
+  });
+  return notes.length === 0 ? "" : ` (${notes.join("; ")})`;
 }
 
 /** "I moved last Friday" as "I moved on 8 March 2024". A phrase that cannot be swapped is explained at the end. */
@@ -61,7 +66,13 @@ export function withoutDates(text: string, turn: Turn): string {
   const date = datesIn(text, turn)[0];
   if (!date) return text;
   const [before, after] = [text.slice(0, date.start), text.slice(date.end)];
-  if (TAKES_NOUN.test(before) || /\b(?:is|was|due)(?: on| in)? $/.test(before) || IS_SUBJECT.test(after) || after.startsWith("'")) return withDatesSpelt(text, turn);
+  if (
+    TAKES_NOUN.test(before) ||
+    /\b(?:is|was|due)(?: on| in)? $/.test(before) ||
+    IS_SUBJECT.test(after) ||
+    after.startsWith("'")
+  )
+    return withDatesSpelt(text, turn);
   const head = before.replace(OWN_PREPOSITION, "").trimEnd();
   return head === "" ? after.replace(/^,? /, "") : `${head}${after}`;
 }

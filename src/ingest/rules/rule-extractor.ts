@@ -3,7 +3,7 @@ import { countShared } from "../../language/substance.js";
 import type { EntryDraft, ExtractionRequest, Extractor } from "../../ports/extractor.js";
 import { type Exchange, exchangesIn, exchangeText } from "./answers.js";
 import { occurrenceOf } from "./dated-text.js";
-import { clauseBeforeLink, followsOn, statesLink, withoutLead } from "./links.js";
+import { clauseBeforeLink, statesLink, withoutLead } from "./links.js";
 import { REFERENT_TURNS } from "./referent.js";
 import { abstractionOf, importanceOf, isSpecific } from "./scores.js";
 import { isPlainAssistant } from "./speakers.js";
@@ -25,11 +25,16 @@ function weighted(importance: number, weight: number): number {
 
 /** Keeps the statements that are most concrete and closest to what was asked, in their own order. */
 function capped(statements: Statement[], turn: Turn, prompt: readonly Utterance[]): Statement[] {
-  const most = isPlainAssistant(turn) || (turn.role === "assistant" && turn.tokens > 150) ? MOST_FROM_ASSISTANT : MOST_FROM_PERSON;
+  const most =
+    isPlainAssistant(turn) || (turn.role === "assistant" && turn.tokens > 150) ? MOST_FROM_ASSISTANT : MOST_FROM_PERSON;
   if (statements.length <= most) return statements;
   const asked = new Set(prompt.flatMap(({ terms }) => [...terms]));
   const merit = ({ utterances: [{ text, terms }], slot, occurredAt }: Statement): number =>
-    Math.min(2, countShared(terms, asked)) + Number(isSpecific(text)) + Number(Boolean(occurredAt)) + (slot ? 5 : 0) + (/\b(?:I|[Mm]y|recommend|suggest)\b/.test(text) ? 2 : 0);
+    Math.min(2, countShared(terms, asked)) +
+    Number(isSpecific(text)) +
+    Number(Boolean(occurredAt)) +
+    (slot ? 5 : 0) +
+    (/\b(?:I|[Mm]y|recommend|suggest)\b/.test(text) ? 2 : 0);
   const best = new Set(statements.toSorted((a, b) => merit(b) - merit(a)).slice(0, most));
   return statements.filter((statement) => best.has(statement));
 }
@@ -64,14 +69,13 @@ function linkedDrafts(statement: Statement, event: readonly Turn[]): EntryDraft[
 }
 
 /** "The roof leaked. So I moved out." */
-function sequelDraft(later: Statement, event: readonly Turn[]): EntryDraft[] {
-  const [sequel] = later.utterances;
-  const earlier = later.follows;
-  if (!earlier || later.mustQuote || !followsOn(sequel)) return [];
-  const utterances: Statement["utterances"] = [earlier.utterances[0], sequel];
-  const namedIn = [...earlier.namedIn, ...later.namedIn];
-  const occurredAt = later.occurredAt ?? earlier.occurredAt;
-  return [draftOf("relation", { ...later, utterances, namedIn, occurredAt, slot: undefined }, event)];
+function sequelDraft(statement: Statement, event: readonly Turn[]): EntryDraft[] {
+  const { follows, mustQuote, utterances } = statement;
+  if (!follows || mustQuote) return [];
+  const occurredAt = statement.occurredAt ?? occurrenceOf(follows.text, follows.turn);
+  return [
+    draftOf("relation", { ...statement, utterances: [follows, utterances[0]], occurredAt, slot: undefined }, event),
+  ];
 }
 
 function exchangeDraft(exchange: Exchange): EntryDraft {
@@ -94,20 +98,18 @@ function extractEvent(event: readonly Turn[], before: readonly Turn[], mode: Mod
   const reader = new StatementReader(speakers, before);
   const statements = event.flatMap((turn, at) => capped(reader.read(turns[at] ?? []), turn, turns[at - 1] ?? []));
   if (mode === "flat") return statements.map((statement) => draftOf("fact", statement, event));
-  const drafts = statements.flatMap((statement) => [...linkedDrafts(statement, event), ...sequelDraft(statement, event)]);
+  const drafts = statements.flatMap((statement) => [
+    ...linkedDrafts(statement, event),
+    ...sequelDraft(statement, event),
+  ]);
   const place = ({ turns: cited }: EntryDraft): number => event.indexOf(cited.at(-1) as Turn);
   return [...drafts, ...exchangesIn(turns).map(exchangeDraft)].sort((a, b) => place(a) - place(b));
-}
-
-function withoutRepeats(drafts: EntryDraft[]): EntryDraft[] {
-  const seen = new Set<string>();
-  return drafts.filter(({ text }) => !seen.has(text) && seen.add(text));
 }
 
 function extractAll({ context, events }: ExtractionRequest, mode: Mode): EntryDraft[] {
   let before = context.slice(-REFERENT_TURNS);
   return events.flatMap((event) => {
-    const drafts = withoutRepeats(extractEvent(event, before, mode));
+    const drafts = extractEvent(event, before, mode);
     before = [...before, ...event].slice(-REFERENT_TURNS);
     return drafts;
   });

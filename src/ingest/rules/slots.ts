@@ -11,12 +11,14 @@ export interface Slot {
   value: string;
 }
 
-const NAME_WORD = String.raw`(?:St\. )?[\p{Lu}][\p{L}\p{N}&'-]*`;
+const NAME_WORD = String.raw`(?:St\. |[ei])?\p{Lu}[\p{L}\p{N}&'-]*`;
 const VALUE = `(?:the )?(${NAME_WORD}(?: (?:(?:of|de|del|da|upon|am|&) )?(?!I\\b)${NAME_WORD}){0,3})`;
 const NOW = "(?:(?:now|currently|still|just|finally|recently|actually|officially|also) )?";
 /** The statement has to open its sentence, after a time at most, so that nothing before it can make it unreal. */
 const OPENING = String.raw`^(?:(?:[Ss]o|[Nn]ow|[Tt]hese days|[Yy]esterday|[Tt]oday|(?:[Ll]ast|[Tt]his|[IiOo]n) \w+|\w+ \w+ ago),? )?`;
 const ROLE = "(?:an?|the) (?:[\\w-]+ ){1,3}";
+const OCCUPATION =
+  "(?:analyst|architect|chef|consultant|designer|developer|director|doctor|engineer|lawyer|manager|nurse|professor|scientist|teacher)";
 
 function statement(...ways: string[]): RegExp {
   return new RegExp(`${OPENING}(?:${ways.join("|")}) ${VALUE}`, "u");
@@ -39,14 +41,18 @@ const RULES = [
     pattern: statement(
       `I ${NOW}work (?:as ${ROLE})?(?:at|for)`,
       `I(?:'m| am|'ve been| have been) ${NOW}(?:working (?:as ${ROLE})?(?:at|for)|employed (?:at|by))`,
+      `I(?:'m| am) ${NOW}an? (?:[\\w-]+ ){0,2}${OCCUPATION} at`,
       `I(?:'ve| have)? ${NOW}started (?:working|work|(?:a|my) (?:new )?job) (?:as ${ROLE})?(?:at|for)`,
       `I(?:'ve| have)? ${NOW}joined(?= [^,]{2,50} as (?!an? (?:member|volunteer|guest|customer|student|user)))`,
     ),
   },
 ];
 
-const UNSURE =
-  /\b(?:if|would|wish|not|used to|when I was|as a (?:child|kid|teen\w*|student)|then|back then|until|moved back from|in my (?:dreams?|head|mind)|kidding|joking|for (?:a|the|one|two|three) (?:\w+ )?(?:day|week|weekend|summer|month|semester)s?|temporarily|(?:but|and) (?:I )?(?:left|quit|moved))\b/i;
+/** Anywhere in the sentence, these put all of it in doubt. */
+const UNREAL =
+  /\b(?:if|wish|in my (?:dreams?|head|mind)|kidding|joking|jk|when I was|(?:moved|joined|started) .* (?:but|and|then) (?:then |later )?(?:I )?(?:left|quit|moved))\b/i;
+const PASSING =
+  /\b(?:not|as a (?:child|kid|teen\w*|student)|then|until|for (?:an?|the|one|two|three) (?:\w+ )?(?:day|week|weekend|summer|month|semester|while|bit)s?|temporarily)\b/i;
 /** People also move to software, and to other departments. */
 const NOT_PLACES = wordSet(`
   android angular aws azure chrome discord docker emacs engineering excel figma finance firefox github gitlab gmail go
@@ -55,12 +61,15 @@ const NOT_PLACES = wordSet(`
   ubuntu vim vs vscode vue windows zoom`);
 const RECENT_MS = 400 * DAY_MS;
 const SLOT_WORDS = /\b(?:live|living|based) in\b|\b(?:moved|relocated|joined)\b|\bwork(?:ing)? (?:at|for|as)\b/;
-const JOINT = /(?:,? (?:and|but)|,) (?=(I\b|(?:now |still )?[a-z]+))/g;
+const JOINT = /(?:,? (?:and|but)|,) (?=((?:now )?I\b|(?:now |still )?[a-z]+))/g;
 
 function isPlausible(slot: string, value: string, after: string): boolean {
   const first = value.split(" ")[0] ?? "";
-  if (MONTHS.includes(first) || /day$|'s$/.test(first)) return false;
-  return slot === "home" ? !NOT_PLACES.has(first.toLowerCase()) && !/^ (?:team|department|office|time)\b/.test(after) : first !== "Home";
+  if (MONTHS.includes(first) || first.endsWith("day")) return false;
+  if (value.endsWith("'s") && (slot === "home" || /^ (?!as |now|in |since )/.test(after))) return false;
+  return slot === "home"
+    ? !NOT_PLACES.has(first.toLowerCase()) && !/^ (?:team|department|office|time)\b/.test(after)
+    : first !== "Home";
 }
 
 /** A move of years ago, or one still to come, does not say where someone lives now. */
@@ -72,10 +81,17 @@ function isCurrent({ text, turn }: Utterance, when: DateRange | undefined): bool
 /** The home or employer that a sentence states beyond doubt. */
 export function slotOf(utterance: Utterance, when: DateRange | undefined): Slot | undefined {
   const { text, raw, turn } = utterance;
-  if (turn.role === "assistant" || !/liv|mov|reloc|based|work|job|join|employ/.test(text) || UNSURE.test(raw)) return undefined;
+  if (
+    turn.role === "assistant" ||
+    !/liv|mov|reloc|based|work|job|join|employ| at /.test(text) ||
+    UNREAL.test(raw) ||
+    PASSING.test(text)
+  )
+    return undefined;
   for (const { topic, slot, pattern } of RULES) {
     const [whole = "", value] = pattern.exec(text) ?? [];
-    if (value && isPlausible(slot, value, text.slice(whole.length)) && isCurrent(utterance, when)) return { topic, slot, value };
+    if (value && isPlausible(slot, value, text.slice(whole.length)) && isCurrent(utterance, when))
+      return { topic, slot, value };
   }
   return undefined;
 }
@@ -88,10 +104,11 @@ export function slotClauses(text: string): string[] {
   for (const { 0: joint, 1: next = "", index } of text.matchAll(JOINT)) {
     const isVerb = BASE_VERBS.has(next.split(" ").at(-1) ?? "") || /^(?:have|am|moved|joined)$/.test(next);
     const head = text.slice(start, index);
-    const isAside = /\b(?:to [a-z]+ |because|that|when|if|think|said)|\b(?:my \w+)$/.test(head);
-    if ((next !== "I" && !isVerb) || isAside || /^(?:I \w+ )?(?:it|there)\b/.test(text.slice(index + joint.length))) continue;
+    const isAside = /\b(?:because|that|when|if|think|said|told|dreamt?)\b|^my \w+$/.test(head);
+    const isOwnClause = next.endsWith("I") || (isVerb && !/\b(?:to [a-z]+|will|can|would|n't) /.test(head));
+    if (!isOwnClause || isAside || /^(?:I \w+ )?(?:it|there)\b/.test(text.slice(index + joint.length))) continue;
     clauses.push(head);
     start = index + joint.length;
   }
-  return [...clauses, text.slice(start)].map((clause) => (/^I\b/.test(clause) ? clause : `I ${clause}`));
+  return [...clauses, text.slice(start)].map((clause) => (/^(?:now )?I\b/.test(clause) ? clause : `I ${clause}`));
 }

@@ -1,7 +1,8 @@
 import type { DateRange, Turn } from "../../domain/records.js";
 import { occurrenceOf } from "./dated-text.js";
+import { followsOn, withoutLead } from "./links.js";
 import { leadingName, type Referent, withReferent } from "./referent.js";
-import { isSpecific } from "./scores.js";
+import { isLifeEvent, isSpecific } from "./scores.js";
 import { type Slot, slotClauses, slotOf } from "./slots.js";
 import { isPlainAssistant } from "./speakers.js";
 import { reworded, type Utterance, utterancesOf } from "./utterance.js";
@@ -15,8 +16,8 @@ export interface Statement {
   slot?: Slot;
   /** The turns that said who a "he" or "she" is. */
   namedIn: Turn[];
-  /** The same speaker's statement just before it. */
-  follows?: Statement;
+  /** The sentence whose result or sequel it gives. */
+  follows?: Utterance;
   /** Its "I" is not, or may not be, a person speaking of themselves. */
   mustQuote: boolean;
 }
@@ -31,7 +32,7 @@ const NAMED_RELATIVE = /^My (?:[a-z]+ ){1,2}(\p{Lu}\p{Ll}+)/u;
 function subjectOf({ text, turn }: Utterance, referent: Referent | undefined): string {
   const isOwn = /\b(?:I|me)\b/.test(text);
   const name = referent && text.startsWith(referent.name) ? referent.name : isOwn ? undefined : leadingName(text);
-  return (name && !/^the |'s /.test(name) ? name : NAMED_RELATIVE.exec(text)?.[1]) ?? turn.speaker;
+  return (name && !/^(?:the|my) |'s /.test(name) ? name : NAMED_RELATIVE.exec(text)?.[1]) ?? turn.speaker;
 }
 
 function canLeanOn(statement: Statement, utterance: Utterance): boolean {
@@ -40,11 +41,11 @@ function canLeanOn(statement: Statement, utterance: Utterance): boolean {
 }
 
 /** A sentence that leans on another needs less in it, because the other says what it is about. */
-function addsDetail(utterance: Utterance): boolean {
+function addsDetail(utterance: Utterance, isAboutSomeone = false): boolean {
   const { text, terms, sentiment, isQuestion } = utterance;
   const isAddressed = /\byour?\b/i.test(text);
   if (isQuestion || isAddressed || isPleasantry(utterance) || !isClause(text)) return false;
-  return terms.size - sentiment >= (isSpecific(text) ? 1 : 2);
+  return terms.size - sentiment >= (isAboutSomeone || isSpecific(text) ? 1 : 2);
 }
 
 /** Reads an event sentence by sentence, and keeps what a later reader would want to know. */
@@ -62,7 +63,7 @@ export class StatementReader {
   /** Latest first. Few sentences need the turns before the event, so those are read only when reached. */
   *#lookBack(): Generator<Utterance> {
     yield* this.#earlier.toReversed();
-    for (const turn of this.before.toReversed()) yield* utterancesOf(turn, this.speakers).reverse();
+    for (const turn of this.before.toReversed()) yield* utterancesOf(turn, this.speakers).toReversed();
   }
 
   /** The statements that begin in one turn. */
@@ -81,32 +82,44 @@ export class StatementReader {
     return statements;
   }
 
+  /** The same speaker's sentence just before, if it reports anything. */
+  #lead({ turn }: Utterance, previous: Statement | undefined): Utterance | undefined {
+    const lead = previous?.utterances[0] ?? this.#earlier.at(-1);
+    if (lead?.turn.speaker !== turn.speaker || lead.isQuestion || isPleasantry(lead)) return undefined;
+    return previous || (isClause(lead.text) && lead.sentiment === 0 && !pointsBack(lead)) ? lead : undefined;
+  }
+
   #readOne(said: Utterance, mustQuote: boolean): Statement | undefined {
     const previous = this.#latest?.utterances[0].turn.speaker === said.turn.speaker ? this.#latest : undefined;
     this.#latest = undefined;
     if (said.isQuestion || (said.turn.role === "assistant" && isBoilerplate(said))) return undefined;
-    const { text, referent, isDangling } =
-      said.isEnglish && !mustQuote ? withReferent(said, this.#lookBack(), this.speakers) : { text: said.text, isDangling: false };
+    const { utterance, referent, isDangling } =
+      said.isEnglish && !mustQuote ? withReferent(said, this.#lookBack(), this.speakers) : { utterance: said };
+    const { text } = utterance;
     const occurredAt = occurrenceOf(said.text, said.turn);
-    const leans = isDangling || pointsBack(said);
-    if (leans && previous && canLeanOn(previous, said) && (occurredAt || addsDetail(said))) {
+    const leans = isDangling || pointsBack(withoutLead(said));
+    if (leans && previous && canLeanOn(previous, said) && (occurredAt || addsDetail(said, isDangling))) {
       previous.utterances.push(said);
       previous.occurredAt ??= occurredAt;
       this.#latest = previous;
       return undefined;
     }
-    const standsAnyway = FIRST_PERSON.test(text) && said.terms.size >= (occurredAt ? 2 : 4);
+    const standsAnyway =
+      FIRST_PERSON.test(text) &&
+      said.terms.size >= 2 &&
+      (occurredAt !== undefined || isSpecific(text) || isLifeEvent(text));
     if (leans && !standsAnyway) return undefined;
     const isAnchored = occurredAt !== undefined || (referent !== undefined && said.sentiment === 0);
-    if (!isWorthKeeping(said, isAnchored)) return undefined;
-    const utterance = { ...said, text };
+    const follows = followsOn(said) ? this.#lead(said, previous) : undefined;
+    const isSequel = follows !== undefined && said.terms.size > said.sentiment;
+    if (!isWorthKeeping(withoutLead(said), isAnchored || isSequel)) return undefined;
     this.#latest = {
       utterances: [utterance],
       subject: mustQuote ? said.turn.speaker : subjectOf(utterance, referent),
       occurredAt,
       slot: mustQuote ? undefined : slotOf(said, occurredAt),
-      namedIn: referent ? [referent.turn] : [],
-      follows: previous,
+      namedIn: [...(referent ? [referent.turn] : []), ...((follows && previous?.namedIn) || [])],
+      follows,
       mustQuote,
     };
     return this.#latest;

@@ -9,7 +9,12 @@ import { FIRST_PERSON, isClause } from "./worth.js";
 /** The words in quotation marks, followed by what their dates mean. */
 export function quotation({ text, turn }: Pick<Utterance, "text" | "turn">): string {
   const notes = dateNotes(text, turn);
-  const stop = /[?？؟]$/.test(text) || notes ? "" : /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]$/u.test(text) ? "。" : ".";
+  const stop =
+    /[?？؟]$|[.!?]["”]$/.test(text) || notes
+      ? ""
+      : /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]$/u.test(text)
+        ? "。"
+        : ".";
   return `"${text.replace(/["“”]/g, "'")}${stop}"${notes && `${notes}.`}`;
 }
 
@@ -44,7 +49,7 @@ function attributed(utterance: Utterance): string | undefined {
 }
 
 export function quotedPassage(utterances: readonly Utterance[]): string {
-  const text = utterances.map(({ text }, at) => (at === 0 ? text : withCapital(text))).join(". ");
+  const text = utterances.map(({ text, quotable = text }) => withCapital(quotable)).join(". ");
   const datesFrom = utterances.find(({ turn }) => turn.dates?.length) ?? (utterances[0] as Utterance);
   return quoted({ ...datesFrom, text });
 }

@@ -5,26 +5,40 @@ import type { Utterance } from "./utterance.js";
 export const FIRST_PERSON = /\bI\b|\b(?:[Mm]y|me|myself|[Ww]e|[Oo]ur|us)\b/;
 const SECOND_PERSON = /\b(?:you|your|yours|yourself|u|ur|ya|y'all)\b/i;
 const PLEASANTRY =
-  /^(?:thanks?|thx|sorry|congrat\w*|glad|hope|hoping|good (?:luck|morning|night|to|for)|(?:so |really |it's |it was |always )?(?:great|nice|good|glad|awesome|happy) (?:to (?:hear|see|chat|talk|catch)|talking|chatting|catching)|happy (?:new|birthday)|see you|talk (?:to you|soon)|take care|long time|welcome|let me know|let's|here's|here is|here are|check (?:out|this|it)|take a look|sounds|that sounds|what an?|how \w+$|(?:I )?can't wait|keep|no (?:problem|worries)|I(?:'m| am) (?:so |really )?(?:sorry|glad|sure|here|happy (?:to|for))|I (?:totally |really |completely )?(?:agree|hope|bet|appreciate|understand|see what|know (?:what|how|the feeling))|(?:it's )?been (?:a while|ages|a (?:few|bit|minute))|I've been (?:a while|ages))\b/i;
+  /^(?:thanks?|thx|sorry|congrat\w*|glad|hope|hoping|good (?:luck|morning|night|to|for)|(?:so |really |it's |it was |always )?(?:great|nice|good|glad|awesome|happy) (?:to (?:hear|see|chat|talk|catch)|talking|chatting|catching)|happy (?:new|birthday)|see you|talk (?:to you|soon)|take care|long time|fingers crossed|welcome|let me know|let's|here's|here is|here are|check (?:out|this|it)|take a look|sounds|that sounds|what an?|how \w+$|(?:I )?can't wait|keep|no (?:problem|worries)|I(?:'m| am) (?:so |really )?(?:sorry|glad|sure|here|proud of|happy (?:to|for))|I (?:totally |really |completely )?(?:agree|hope|bet|appreciate|understand|see what|know (?:what|how|the feeling))|(?:it's )?been (?:a while|ages|a (?:few|bit|minute))|I've been (?:a while|ages))\b/i;
 const BOILERPLATE =
   /\b(?:as an ai|language model|feel free|let me know|happy to help|hope (?:this|that)|great question|I (?:don't|do not) have (?:access|personal)|I(?:'d| would) be (?:happy|glad)|I can(?:'t|not)? help|I apologi[sz]e|anything else|here are|here's|here is|the following|keep in mind|it(?:'s| is) (?:important|worth|always)|consult (?:with )?(?:a|your)|depends on)\b|:$/i;
-const REQUEST = /^(?:please|give|tell|show|write|make|help|explain|list|find|create|translate|summari[sz]e|suggest|recommend|fix|generate|imagine|pretend)\b/i;
+/** "We" as people in general. */
+const EVERYONE =
+  /\b(?:we (?:all|can|should|must|need to keep)|(?:helps?|reminds?|makes?|gives?|keeps?|brings?) us|our lives|ourselves)\b/i;
+const REQUEST =
+  /^(?:please|give|tell|show|write|make|help|explain|list|find|create|translate|summari[sz]e|suggest|recommend|fix|generate|imagine|pretend)\b/i;
 const STANDING_ORDER = /^(?:please )?(?:always|never|from now on|call me|don't ever)\b/i;
-const POINTS_BACK = /^(?:it|its|they|their|that|those|these|this (?:is|was|one|has)|one|both|there|each|which)\b/i;
-const FOREIGN_PLEASANTRY = /^¡?(?:hola|gracias|muchas gracias|buen[oa]s|bonjour|salut|merci|hallo|danke|vielen dank|guten|ciao|grazie|olá|obrigad|привет|спасибо|こんにちは|ありがとう|おはよう|你好|谢谢|مرحبا|شكرا)/i;
+const POINTS_BACK =
+  /^(?:it(?! (?:rain|snow))|its|they|their|that|those|these|this (?:is|was|one|has)|(?:one|two|three|some|most|both|each) (?:is|was|are|were|has|have|had|of them)|which)\b/i;
+const FOREIGN_PLEASANTRY =
+  /^¡?(?:hola|gracias|muchas gracias|buen[oa]s|bonjour|salut|merci|hallo|danke|vielen dank|guten|ciao|grazie|olá|obrigad|привет|спасибо|こんにちは|ありがとう|おはよう|你好|谢谢|مرحبا|شكرا)/i;
 
 function verbsOf(text: string): string[] {
-  const all: string[] = text.toLowerCase().match(/[a-z']+/g) ?? [];
+  const all: string[] =
+    text
+      .replaceAll(" May", "")
+      .toLowerCase()
+      .match(/[a-z']+/g) ?? [];
   return all.filter(
     (word, at) =>
       /^(?:i|we|they)$|'(?:m|ve|ll|d|re)$|^(?:it|that|there|s?he)'s$/.test(word) ||
-      (at > 0 && !/^(?:an?|the|to|my|of)$/.test(all[at - 1] ?? "") && (isFiniteVerb(word) || TENSELESS_VERBS.has(word))),
+      (at > 0 &&
+        !/^(?:an?|the|to|my|of)$/.test(all[at - 1] ?? "") &&
+        (isFiniteVerb(word) || TENSELESS_VERBS.has(word))),
   );
 }
 
 /** Whether it has a subject and a verb, as "Two mugs and a teapot" has not. */
 export function isClause(text: string): boolean {
-  return verbsOf(text).length > 0 && !/^(?:because|only|just|still|not)\b/i.test(text);
+  if (/^(?:because|only|just|still|not)\b/i.test(text)) return false;
+  const main = text.split(/, (?:if|after|because|before|when|once) /, 1)[0] ?? "";
+  return /^(?:I|We|They)\b/.test(main) || verbsOf(main).length > 0;
 }
 
 export function isPleasantry({ text, isEnglish }: Utterance): boolean {
@@ -37,12 +51,28 @@ export function isBoilerplate({ text }: Utterance): boolean {
 
 /** Whether a sentence makes sense only after the one before it. */
 export function pointsBack({ text, isEnglish }: Utterance): boolean {
-  return isEnglish && (POINTS_BACK.test(text) || /^(?:I|We)\S* (?:[a-z']+ ){1,3}(?:it|them|that|one|there)\b(?! [a-z]+ [a-z]+ [a-z]+ [a-z]+)/.test(text));
+  return (
+    isEnglish &&
+    (POINTS_BACK.test(text) ||
+      /^(?:I|We)\S* (?:[a-z']+ ){1,3}(?:it|them|that|one|there)\b(?! [a-z]+ [a-z]+ [a-z]+ [a-z]+)/.test(text))
+  );
 }
 
 function isCommand(text: string): boolean {
-  const first = /^(?:just |don't |do not )?([a-z]+) (?:an?|the|my|me|it|up|on|out|to|in|sure|\w+ing)\b/i.exec(text)?.[1];
+  const first = /^(?:just |don't |do not )?([a-z]+) (?:an?|the|my|me|it|up|on|out|to|in|sure|\w+ing)\b/i.exec(
+    text,
+  )?.[1];
   return REQUEST.test(text) || BASE_VERBS.has(first?.toLowerCase() ?? "");
+}
+
+function isOwnNews(text: string, substance: number, isConcrete: boolean): boolean {
+  if (isConcrete) return substance >= 0;
+  if (EVERYONE.test(text) && !/\bI\b|\bmy\b/i.test(text)) return false;
+  if (isLifeEvent(text) || isLasting(text)) return substance >= 0;
+  return (
+    substance >=
+    (/^(?:I (?:don't )?(?:have|own|play|speak|drive|eat|drink|smoke|use|study|\w+ (?:an?|my))|My) /.test(text) ? 1 : 2)
+  );
 }
 
 /** Whether a person's sentence reports something. `isAnchored`: it has a date, or is about someone known by name. */
@@ -55,12 +85,15 @@ export function isWorthKeeping(utterance: Utterance, isAnchored: boolean): boole
   const isConcrete = isAnchored || isSpecific(text);
   const substance = terms.size - sentiment;
   if (isCommand(text)) return isOwn && isConcrete && /\bmy\b/.test(text) && substance >= 3;
-  if (SECOND_PERSON.test(text)) return isOwn && !/^your?\b/i.test(text) && substance >= (isConcrete ? 2 : 4);
-  if (isOwn) {
-    const isNews = isConcrete || isLifeEvent(text) || isLasting(text);
-    return isNews ? substance >= 0 : substance >= 2 || (substance >= 1 && /^(?:I (?:have|own|play|speak|\w+ an?)|My) /.test(text));
-  }
-  if (!isClause(text)) return isAnchored ? substance >= 3 : substance >= 4 && isConcrete;
+  if (!isClause(text))
+    return (
+      substance >= (isOwn ? 3 : 4) &&
+      (isOwn || isConcrete) &&
+      !SECOND_PERSON.test(text) &&
+      !/^(?:on|in|at) /i.test(text)
+    );
+  if (SECOND_PERSON.test(text)) return isOwn && !/^your?\b/i.test(text) && substance >= (isConcrete ? 2 : 5);
+  if (isOwn) return isOwnNews(text, substance, isConcrete);
   if (isConcrete) return substance >= (isAnchored ? 1 : 2);
   if (verbsOf(text).some(isPastVerb)) return substance >= 2;
   return sentiment === 0 && substance >= (/^the\b/i.test(text) ? 3 : 4) && !/^\w+ing\b|\bcan\b/i.test(text);
