@@ -100,6 +100,8 @@ export interface Entry extends Derived {
   slot?: string;
   /** What fills the slot, where that is known, so that saying it again is not taken for a change. */
   value?: string;
+  /** The id of the entry that this note corrects, which may since have been forgotten. */
+  replaces?: string;
   /** From 0, a single happening, to 1, who someone is. */
   abstraction: number;
   importance: number;
