@@ -11,6 +11,8 @@ export class DateEvidence {
   readonly #stepsBack: Record<DateOrder, number> = { "day-first": 0, "month-first": 0, "year-first": 0 };
   #previous: OpenDate | undefined;
   #doubtful: { date: OpenDate; place: Place } | undefined;
+  /** Steps in which only the last number changed: a whole year's silence, or else the next day. */
+  #anniversaries = 0;
   #dotted = false;
   #shortYears = true;
 
@@ -25,6 +27,8 @@ export class DateEvidence {
     for (const order of ORDERS) {
       if (this.#previous && dateUnder(date, order) < dateUnder(this.#previous, order)) this.#stepsBack[order]++;
     }
+    const [firstBefore, middleBefore, lastBefore] = this.#previous?.numbers ?? [];
+    if (first === firstBefore && middle === middleBefore && last !== lastBefore) this.#anniversaries++;
     this.#previous = date;
   }
 
@@ -54,7 +58,8 @@ export class DateEvidence {
 
   #looksYearFirst(): boolean {
     const { "day-first": dayFirst, "month-first": monthFirst, "year-first": yearFirst } = this.#stepsBack;
-    return this.#shortYears && yearFirst === 0 && Math.min(dayFirst, monthFirst) >= 2;
+    const oddSteps = Math.min(dayFirst, monthFirst) + this.#anniversaries;
+    return this.#doubtful !== undefined && this.#shortYears && yearFirst === 0 && oddSteps >= 2;
   }
 
   #onlyForwardOrder(): DateOrder {

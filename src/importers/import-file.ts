@@ -51,13 +51,11 @@ function checkOptions({ me, conversationId }: ImportFileInput, tally: Tally): vo
 }
 
 /** A sound export in which nobody spoke is no failure, but a file with only faults, or with nothing, is. */
-function explainNoTurns(path: string, sources: Source[], tally: Tally): void {
-  if (sources.some(({ format }) => format === "eventmem")) return;
-  const files = new Set(sources.flatMap((source) => source.files.map((file) => file.path)));
-  const fault = tally.skipped.find(({ reason, file }) => FAULTS.has(reason) && files.has(file));
-  if (fault)
-    throw new Refusal(fault, `${fault.reason}, and no other message can be read`, "Mend it, or export it again.");
-  if (tally.skipped.length === 0) throw new Refusal({ file: path }, "it holds no messages", "Export it again.");
+function explainNoTurns(path: string, tally: Tally): void {
+  const fault = tally.skipsInPath.find(({ reason }) => FAULTS.has(reason));
+  const remedy = "Mend it, or export it again.";
+  if (fault) throw new Refusal(fault, `${fault.reason}, and no other message can be read`, remedy);
+  if (tally.skipsInPath.length === 0) throw new Refusal({ file: path }, "it holds no messages", remedy);
   tally.warn(`${path} holds nothing that someone said.`);
 }
 
@@ -75,12 +73,14 @@ async function readAll(
   );
   for (const { path, sources } of plan.paths) {
     const turnsBefore = tally.counts.turns;
+    tally.skipsInPath = [];
     for (const source of sources) {
       current = [source];
       await run.read(source);
       finished += bytesOf(current, "size");
     }
-    if (tally.counts.turns === turnsBefore) explainNoTurns(path, sources, tally);
+    const restores = sources.some(({ format }) => format === "eventmem");
+    if (tally.counts.turns === turnsBefore && !restores) explainNoTurns(path, tally);
   }
   return run;
 }

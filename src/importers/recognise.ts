@@ -57,9 +57,6 @@ export async function recognise(file: ExportFile, options: Reading["options"]): 
   const head = await headLines(file);
   const [first] = head;
   if (first === undefined) throw new Refusal({ file: file.path }, "the file is empty", "Export it again.");
-  if (first.includes("\0\0") || /^(?:.\0){4}/.test(first)) {
-    throw new Refusal({ file: file.path }, "it is not UTF-8 text", FORMATS_READ);
-  }
   if (fieldsOf(parseJson(first)).format === "eventmem") return { files, format: "eventmem", backup: file };
 
   // Whichever shows first decides, as a message may quote any of the others.

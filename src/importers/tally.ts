@@ -10,6 +10,8 @@ const SPEAKERS_MAX = 50;
 export class Tally implements Reading {
   readonly formats = new Set<ImportFormat>();
   readonly counts = { conversations: 0, turns: 0, added: 0, duplicates: 0 };
+  /** The first skip for each reason under the path that is being read. */
+  skipsInPath: (Place & { reason: string })[] = [];
   /** Hashed, because an id that was cut from a piece of the file would keep that piece in memory. */
   readonly #conversations = new Set<string>();
   readonly #speakers = new Map<string, ImportReport["speakers"][number]>();
@@ -28,6 +30,7 @@ export class Tally implements Reading {
     const skip = this.#skipped.get(reason) ?? { reason, count: 0, ...place };
     skip.count += count;
     this.#skipped.set(reason, skip);
+    if (!this.skipsInPath.some((earlier) => earlier.reason === reason)) this.skipsInPath.push({ reason, ...place });
   };
 
   warn(warning: string): void {

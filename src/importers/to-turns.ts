@@ -22,7 +22,7 @@ const LIKELY_YEAR = /^(?:19|20|21)/;
 function spokenMessages({ messages }: Conversation, reading: Reading): Message[] {
   const ids = new Set<string | undefined>();
   return messages.flatMap((message) => {
-    const text = withoutContexts(message.text).trim();
+    const text = withoutContexts(message.text).trim().normalize("NFC");
     if (text === "") reading.skip("no text", message.place);
     else if (!fitsOneMessage(text)) reading.skip(OVERSIZED, message.place);
     else if (message.id !== undefined && ids.has(message.id)) reading.skip("repeated message id", message.place);
@@ -76,11 +76,7 @@ export function toTurns(conversation: Conversation, reading: Reading, timeZone: 
   const repeats = new Map<string, number>();
   // To the minute and in no zone, so that an id survives another phone, a spreadsheet or another time zone setting.
   const derivedId = (speaker: string, text: string, time: string): string => {
-    const statement = hashOf(
-      speaker,
-      text.normalize("NFC"),
-      Math.floor((readMoment(time, "UTC")?.at ?? 0) / MINUTE_MS),
-    );
+    const statement = hashOf(speaker, text, Math.floor((readMoment(time, "UTC")?.at ?? 0) / MINUTE_MS));
     const repeat = repeats.get(statement) ?? 0;
     repeats.set(statement, repeat + 1);
     return repeat === 0 ? statement : `${statement}-${repeat}`;

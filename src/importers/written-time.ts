@@ -64,7 +64,7 @@ function fromNumberText(text: string): string | undefined {
 }
 
 function hourOfDay(hour: number, words: string): number | undefined {
-  const period = words.replace(/[\s.,]/g, "").replace(/^-$/, "");
+  const period = words.replace(/[\s.,;]/g, "").replace(/^-$/, "");
   const start = DAY_PERIODS.find(([pattern]) => pattern.test(period))?.[1];
   if (start === undefined) return undefined;
   if (Number.isNaN(start) || hour > 12) return hour;

@@ -25,6 +25,19 @@ test("joins unquoted commas back into a last text column, and reports them in an
 });
 
 test.each([
+  [
+    "a spreadsheet has cut the text at its commas",
+    "from;text;\nA;Yes; please\nB;No; thanks\nA;Oh; fine",
+    "Yes, please",
+  ],
+  ["a semicolon was typed", "from;text\nA;Yes; please\nB;No, thanks", "Yes; please"],
+  ["every field is padded", 'from, text\nA, Yes, please\nB, "No, thanks"', "Yes, please"],
+])("puts a split text together again when %s", async (_, file, text) => {
+  await load(file);
+  expect((await said()).slice(0, 2)).toEqual([`A: ${text}`, "B: No, thanks"]);
+});
+
+test.each([
   "2024-03-14T21:05:00Z",
   "2024-03-14 22:05:00 +0100",
   "2024-03-14 21:05:00 UTC",

@@ -41,10 +41,11 @@ function unwrapped(value: unknown): unknown[] {
   return lists.some(Array.isArray) ? lists.filter(Array.isArray).flat() : [value];
 }
 
-async function* lineRecords(file: ExportFile): AsyncGenerator<JsonRecord> {
+async function* lineRecords(file: ExportFile, isOneLine: boolean): AsyncGenerator<JsonRecord> {
   for await (const { text, line } of lines(file, { live: true })) {
     if (text.trim() === "") continue;
-    for (const value of unwrapped(parseJson(text.trim()))) yield { value, place: { file: file.path, line } };
+    const parsed = parseJson(text.trim());
+    for (const value of isOneLine ? unwrapped(parsed) : [parsed]) yield { value, place: { file: file.path, line } };
   }
 }
 
@@ -107,5 +108,5 @@ async function* documentRecords(file: ExportFile): AsyncGenerator<JsonRecord> {
 
 /** The elements of a JSON array, a lone JSON object, or the lines of a JSONL file. */
 export function jsonRecords(file: ExportFile, head: string[]): AsyncGenerator<JsonRecord> {
-  return isJsonLines(head) ? lineRecords(file) : documentRecords(file);
+  return isJsonLines(head) ? lineRecords(file, head.length === 1) : documentRecords(file);
 }

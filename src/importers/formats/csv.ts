@@ -20,12 +20,19 @@ import { readWrittenTime } from "../written-time.js";
 import { type Columns, findColumns, missingHeaders } from "./csv-columns.js";
 import { speakerOf } from "./roles.js";
 
-export interface Table {
+interface Header {
   delimiter: string;
   /** The header row as the file has it. */
   headerLine: string;
   headers: string[];
   columns: Columns;
+}
+
+export interface Table extends Header {
+  /** Spaces after a delimiter are padding if the header has them too, and otherwise part of the text. */
+  padded: boolean;
+  /** What stood between the surplus fields of a row. */
+  joiner: string;
 }
 
 type Row = Partial<Record<keyof Columns, string>> & { place: Place };
@@ -41,6 +48,15 @@ function cellsOf(line: string, delimiter: string): string[] {
   }
 }
 
+/**
+ * Several split texts and not one comma mean that a spreadsheet has cut a hand-made file at its commas, and saved
+ * the pieces with its own delimiter.
+ */
+function wasCutAtCommas(head: string[], { delimiter, headers }: Header): boolean {
+  const split = head.filter((line) => cellsOf(line, delimiter)[headers.findLastIndex(Boolean) + 1]);
+  return split.length >= 3 && !head.some((line) => line.includes(","));
+}
+
 /** The line that looks most like a header row, so that a title above it does no harm. */
 export function findTable(head: string[], options: Reading["options"]): Table | undefined {
   const candidates = head.flatMap((headerLine) =>
@@ -49,26 +65,28 @@ export function findTable(head: string[], options: Reading["options"]): Table | 
       return { delimiter, headerLine, headers, columns: findColumns(headers, options.columns) };
     }),
   );
-  const known = ({ columns }: Table): number => Object.keys(columns).length;
-  return candidates
+  const known = ({ columns }: Header): number => Object.keys(columns).length;
+  const [header] = candidates
     .filter((table) => table.columns.text !== undefined && (known(table) > 1 || table.headerLine === head[0]))
-    .sort((a, b) => known(b) - known(a))[0];
+    .sort((a, b) => known(b) - known(a));
+  if (!header) return undefined;
+  const padded = header.headerLine.includes(`${header.delimiter} `);
+  const joiner = (wasCutAtCommas(head, header) ? "," : header.delimiter) + (padded ? " " : "");
+  return { ...header, padded, joiner };
 }
 
 /** Hand-made files leave delimiters in the text unquoted, which can be undone when no named column follows it. */
-function textOfRow(cells: string[], { headers, columns, delimiter }: Table): string | undefined {
+function textOfRow(cells: string[], { headers, columns, joiner }: Table): string | undefined {
   const at = columns.text as number;
   const named = headers.findLastIndex((header) => header.trim() !== "") + 1;
   const filled = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
   if (at < named - 1) return filled > headers.length ? undefined : (cells[at] ?? "");
-  if (filled <= named) return cells[at] ?? "";
-  return cells.slice(at, filled).join(delimiter);
+  return cells.slice(at, filled).join(joiner);
 }
 
 async function* records(file: ExportFile, table: Table): AsyncGenerator<{ cells: string[]; place: Place }> {
-  // Spaces after a delimiter are padding if the header has them too, and otherwise part of the text.
-  const ltrim = table.headerLine.includes(`${table.delimiter} `);
-  const parser = parse({ ...LENIENT, delimiter: table.delimiter, ltrim, info: true, max_record_size: 2 ** 28 });
+  const { delimiter, padded: ltrim } = table;
+  const parser = parse({ ...LENIENT, delimiter, ltrim, info: true, max_record_size: 2 ** 28 });
   pipeline(Readable.from(textChunks(file)), parser, () => {});
   let line = 1;
   try {

@@ -11,7 +11,7 @@ function isMessage(value: unknown): value is Fields {
 }
 
 function messageList(value: unknown): unknown[] | undefined {
-  const list = isFields(value) ? value.messages : value;
+  const list = isFields(value) ? (value.messages ?? value.conversations ?? value.conversation) : value;
   return Array.isArray(list) ? list : undefined;
 }
 

@@ -31,7 +31,7 @@ function splitSpeaker(rest: string): Pick<Entry, "speaker" | "text"> {
     .replace(/^~\s*(?=\S)/, "")
     .replace(/\s+/g, " ")
     .replaceAll("\u2011", "-");
-  return { speaker: speaker || "unknown", text: rest.slice(colon + 2) };
+  return { speaker: speaker || "unknown", text: rest.slice(colon + 2).trimEnd() };
 }
 
 function readHeader(line: string): Entry | undefined {
@@ -52,13 +52,8 @@ export function isWhatsAppLine(line: string): boolean {
 
 /** The same for all the times that one phone writes. */
 function styleOf({ time, ios }: Entry): string {
-  return (
-    ios +
-    time
-      .replace(/[^\d/:,.-]|(?<=\p{L})\./gu, "")
-      .replace(/\d{3,}/g, "Y")
-      .replace(/\d+/g, "N")
-  );
+  const withoutWords = time.replace(/[^\d/:,.-]|(?<=\p{L})\./gu, "");
+  return `${ios} ${withoutWords.replace(/\d{3,}/g, "Y").replace(/\d+/g, "N")}`;
 }
 
 async function* entries(file: ExportFile, reading: Reading): AsyncGenerator<Entry & { place: Place }> {
@@ -70,7 +65,7 @@ async function* entries(file: ExportFile, reading: Reading): AsyncGenerator<Entr
     if (header && (header.speaker || !open || styleOf(header) === styleOf(open))) {
       if (open) yield open;
       open = { ...header, place };
-    } else if (open) open.text += `\n${text}`;
+    } else if (open) open.text += `\n${text.trimEnd()}`;
     else if (text.trim() !== "") reading.skip("text above the first message", place);
   }
   if (open) yield open;
@@ -85,16 +80,7 @@ export async function* readWhatsApp(file: ExportFile, reading: Reading): AsyncGe
     evidence.note(readWrittenTime(time), place);
     const spoken = speaker ? spokenPart(body) : { reason: "service notice" };
     if ("reason" in spoken) reading.skip(spoken.reason, place);
-    else
-      messages.push({
-        place,
-        speaker: speaker as string,
-        time,
-        text: spoken.text
-          .split("\n")
-          .map((line) => line.trimEnd())
-          .join("\n"),
-      });
+    else messages.push({ place, speaker: speaker as string, time, text: spoken.text });
   }
   if (messages.length > 0) yield { messages, dateOrder: evidence.decide(reading.options.dateOrder) };
 }
