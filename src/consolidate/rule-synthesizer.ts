@@ -2,7 +2,8 @@ import type { Entry, MemoryEvent } from "../domain/records.js";
 import { momentSaid } from "../domain/time.js";
 import { dayOfMoment, MONTHS, spellDay } from "../language/calendar.js";
 import { countShared, subjectTerms } from "../language/substance.js";
-import { terms } from "../language/terms.js";
+import { termOf, terms, words } from "../language/terms.js";
+import { isFiniteVerb } from "../language/verbs.js";
 import type { EventWithEntries, Synthesis, SynthesisRequest, Synthesizer } from "../ports/synthesizer.js";
 
 /** An entry as a candidate for the summary. */
@@ -11,15 +12,20 @@ interface Point {
   from: EventWithEntries;
   /** What it is about, apart from who and when. */
   terms: ReadonlySet<string>;
+  /** The same without verbs, which unrelated events share too easily. */
+  things: ReadonlySet<string>;
   words: number;
 }
 
-const WINDOW_WORDS = 85;
-const SEED_WORDS = 45;
+const SUMMARY_WORDS = 130;
+const WINDOW_WORDS = 80;
+const LABEL_WORDS = 5;
+const WEIGHTY = 0.5;
 const MAX_SEEDS = 3;
 /** A point that shares this much of its terms with one already chosen says the same thing. */
 const REPEAT_OVERLAP = 0.6;
 const MIN_SHARED_TERMS = 2;
+const ON_A_DAY = / on (?:the (morning|afternoon|evening|night) of )?(\d\d? [A-Z][a-z]+ \d{4})/g;
 const IS_EXCHANGE = /^[^"]{1,80} asked: "/;
 const FRAME_TERMS = terms(
   `${MONTHS.join(" ")} asked replied user assistant weekend evening afternoon two three four five`,
@@ -30,12 +36,18 @@ function countWords(text: string): number {
   return text.split(" ").length + Math.floor((text.match(/[\u3040-\u9fff]/g)?.length ?? 0) / 2);
 }
 
+function isVerb(word: string): boolean {
+  return word.endsWith("ing") || isFiniteVerb(word);
+}
+
 function pointsOf(events: readonly EventWithEntries[]): Point[] {
   return events.flatMap((from) => {
     const frame = new Set([...FRAME_TERMS, ...terms(from.event.participants.join(" "))]);
     return from.entries.map((entry) => {
       const about = [...subjectTerms(entry.text)].filter((term) => !frame.has(term) && !/^\d+$/.test(term));
-      return { entry, from, terms: new Set(about), words: countWords(entry.text) };
+      const verbs = new Set(words(entry.text).filter(isVerb).map(termOf));
+      const things = new Set(about.filter((term) => !verbs.has(term)));
+      return { entry, from, terms: new Set(about), things, words: countWords(entry.text) };
     });
   });
 }
@@ -76,32 +88,37 @@ function chooseOwn(points: readonly Point[]): Point[] {
   return points.filter((point) => chosen.includes(point));
 }
 
-/** Seeds are the nearest events, however far that is. One is related only if it shares its words with a chosen point. */
-function chooseRelated(seeds: readonly EventWithEntries[], own: readonly Point[]): Point[] {
-  const ranked = pointsOf(seeds)
-    .filter(({ entry }) => !IS_EXCHANGE.test(entry.text))
-    .map((point) => ({ point, shared: Math.max(0, ...own.map((mine) => countShared(point.terms, mine.terms))) }))
-    .filter(
-      ({ point, shared }) =>
-        shared >= MIN_SHARED_TERMS || (shared > 0 && point.entry.importance >= 0.5 && isEchoed(point, own)),
-    )
-    .sort((a, b) => b.shared + b.point.entry.importance - (a.shared + a.point.entry.importance));
-  const chosen: Point[] = [];
-  let room = SEED_WORDS;
-  for (const { point } of ranked) {
-    const isSaid = own.some(({ entry }) => entry.text === point.entry.text) || repeats(point, chosen);
-    if (chosen.length === MAX_SEEDS || isSaid || point.words > room || chosen.some(({ from }) => from === point.from))
-      continue;
-    chosen.push(point);
-    room -= point.words + 5;
-  }
-  return chosen;
+function allTerms(points: readonly Point[]): Set<string> {
+  return new Set(points.flatMap((point) => [...point.terms]));
 }
 
-/** Whether a point's whole event, and not that one sentence alone, has words in common with the window. */
-function isEchoed({ from }: Point, own: readonly Point[]): boolean {
-  const theirs = new Set(pointsOf([from]).flatMap((point) => [...point.terms]));
-  return countShared(new Set(own.flatMap((point) => [...point.terms])), theirs) >= MIN_SHARED_TERMS;
+/**
+ * Seeds are the nearest events, however far that is, so one counts only if it speaks of the same things as the window:
+ * two of them in one entry, or one in a weighty entry and another elsewhere in its event.
+ */
+function relatedPoints(seed: EventWithEntries, own: readonly Point[]): { point: Point; merit: number }[] {
+  const points = pointsOf([seed]).filter(({ entry }) => !IS_EXCHANGE.test(entry.text));
+  const isEchoed = countShared(allTerms(own), allTerms(points)) >= MIN_SHARED_TERMS;
+  return points.flatMap((point) => {
+    const shared = Math.max(...own.map((mine) => countShared(point.things, mine.things)));
+    const isRelated = shared >= MIN_SHARED_TERMS || (shared > 0 && isEchoed && point.entry.importance >= WEIGHTY);
+    const isSaid = own.some(({ entry }) => entry.text === point.entry.text);
+    return isRelated && !isSaid ? [{ point, merit: shared + point.entry.importance }] : [];
+  });
+}
+
+/** The best point of each related seed, while there is room. */
+function chooseRelated(seeds: readonly EventWithEntries[], own: readonly Point[]): Point[] {
+  const ranked = seeds.flatMap((seed) => relatedPoints(seed, own)).sort((a, b) => b.merit - a.merit);
+  const chosen: Point[] = [];
+  let room = own.reduce((left, { words }) => left - words, SUMMARY_WORDS - LABEL_WORDS);
+  for (const { point } of ranked) {
+    const isNew = !repeats(point, chosen) && chosen.every(({ from }) => from !== point.from);
+    if (chosen.length === MAX_SEEDS || !isNew || point.words + LABEL_WORDS > room) continue;
+    chosen.push(point);
+    room -= point.words + LABEL_WORDS;
+  }
+  return chosen;
 }
 
 function dayOf(event: MemoryEvent): string | undefined {
@@ -120,6 +137,13 @@ function labelled(sentences: readonly { label: string; text: string }[]): string
   return sentences
     .map(({ label, text }, at) => (label === sentences[at - 1]?.label ? text : `${label}${text}`))
     .join(" ");
+}
+
+/** Under a label that gives the day, "on the morning of 3 March 2024" is "that morning". */
+function underItsDay(text: string, event: MemoryEvent): string {
+  return text.replace(ON_A_DAY, (whole, timeOfDay = "day", day) =>
+    day === dayOf(event) ? ` that ${timeOfDay}` : whole,
+  );
 }
 
 function ownLabel(event: MemoryEvent): string {
@@ -142,8 +166,11 @@ function summarize({ window, seeds }: SynthesisRequest): Synthesis {
     };
   const related = chooseRelated(seeds, own).sort((a, b) => (isBefore(a.from.event, b.from.event) ? -1 : 1));
   const text = labelled([
-    ...own.map(({ entry, from }) => ({ label: ownLabel(from.event), text: entry.text })),
-    ...related.map(({ entry, from }) => ({ label: seedLabel(from.event, first), text: entry.text })),
+    ...own.map(({ entry, from }) => ({ label: ownLabel(from.event), text: underItsDay(entry.text, from.event) })),
+    ...related.map(({ entry, from }) => ({
+      label: seedLabel(from.event, first),
+      text: underItsDay(entry.text, from.event),
+    })),
   ]);
   return { text, seeds: related.map(({ from }) => from) };
 }

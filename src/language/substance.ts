@@ -25,7 +25,7 @@ const EMPTY = wordSet(`
   ready real recently right said say see seeing seems seen share sharing since someone sometimes soon sound sounds stay
   still stuff sure take takes taking talk talked talking tell thing things think thinking thought time times today
   together told tomorrow tonight tons took totally true truly try trying u ur wait wanna want wanted way ways week well
-  went whole wish woah world ya yay year yep yesterday yup`);
+  went whole wish woah world ya yay year yep yesterday yup hours minutes months mornings nights weeks years`);
 
 /** Of a word as `words` gives it. */
 export function hasSubstance(word: string): boolean {
