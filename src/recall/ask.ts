@@ -1,6 +1,7 @@
 import { MemoryError } from "../domain/memory-error.js";
 import { localDate } from "../domain/time.js";
 import type { Engine } from "../engine/engine.js";
+import { withoutThinking } from "../language/json-reply.js";
 import type { LlmReply } from "../ports/llm.js";
 import type { RecallInput } from "./inputs.js";
 import { askedAt } from "./now.js";
@@ -9,9 +10,6 @@ import { type RecallResult, recall } from "./recall.js";
 export interface AskResult extends Omit<RecallResult, "context" | "tokens"> {
   answer: string;
 }
-
-/** Some servers send the closing tag alone, and a reply that was cut has only the opening one. */
-const THINKING = /^[\s\S]*<\/think>|<think>[\s\S]*$/g;
 
 function unusable(problem: string, remedy: string): MemoryError {
   return new MemoryError({ code: "UNUSABLE_REPLY", problem, remedy, retryable: true });
@@ -22,7 +20,7 @@ function answerIn({ text, finishReason }: LlmReply): string {
     throw unusable("The model's answer was cut off.", "Lower maxTokens, or allow the model more output.");
   }
   if (finishReason === "content_filter") throw unusable("The model refused to answer.", "Reword the question.");
-  const answer = text.replace(THINKING, "").trim();
+  const answer = withoutThinking(text).trim();
   if (answer === "") throw unusable("The model's answer was empty.", "Ask again, or use another model.");
   return answer;
 }

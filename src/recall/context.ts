@@ -1,7 +1,7 @@
 import { frameContext } from "../domain/context-frame.js";
 import { byTime, type Recallable } from "../domain/records.js";
 import { countTokens } from "../language/tokens.js";
-import { headingOf, lineOf, type Quote } from "./lines.js";
+import { headingOf, lineOf, type Quote, type Speakers } from "./lines.js";
 
 /** Every date splits into the same number of tokens. */
 const DATED_HEADING_TOKENS = countTokens("# 2000-01-01\n");
@@ -11,6 +11,7 @@ const FRAME_TOKENS = countTokens(frameContext("a")) - countTokens("a\n");
 interface Line extends Quote {
   heading: string;
   text: string;
+  tokens: number;
 }
 
 /** What the heading above `line` costs when it comes straight after `above`. */
@@ -25,10 +26,10 @@ function headingTokens(above: Line | undefined, line: Line | undefined): number 
  */
 export class Context {
   readonly #lines: Line[] = [];
-  readonly #ids = new Set<string>();
+  readonly #byRecord = new Map<Recallable, Line>();
   #tokens = FRAME_TOKENS;
 
-  constructor(private readonly speakers: ReadonlySet<string>) {}
+  constructor(private readonly speakers: Speakers) {}
 
   /** With the frame, even while there is nothing in it. */
   get tokens(): number {
@@ -40,19 +41,38 @@ export class Context {
   }
 
   has(record: Recallable): boolean {
-    return this.#ids.has(record.id);
+    return this.#byRecord.has(record);
   }
 
-  /** Adds a quote unless that would take the context over `maxTokens`, and says whether it did. */
-  add(quote: Quote, maxTokens: number): boolean {
-    const line = { ...quote, heading: headingOf(quote.record), text: lineOf(quote, this.speakers) };
-    const at = this.#lines.findLastIndex(({ record }) => byTime(record, quote.record) < 0) + 1;
+  holdsWhole(record: Recallable): boolean {
+    return this.has(record) && this.#byRecord.get(record)?.excerpt === undefined;
+  }
+
+  /** The tokens left for a record's line, counting those of an excerpt that it would replace. */
+  roomFor(record: Recallable, maxTokens: number): number {
+    return maxTokens - this.#tokens + (this.#byRecord.get(record)?.tokens ?? 0);
+  }
+
+  /** Adds a quote, in place of any other of its record, unless that would go over `maxTokens`. Says whether it did. */
+  add({ record, excerpt, outdated, reason }: Quote, maxTokens: number): boolean {
+    const text = lineOf({ record, excerpt, outdated, reason }, this.speakers);
+    const line = {
+      record,
+      excerpt,
+      outdated,
+      reason,
+      text,
+      heading: headingOf(record),
+      tokens: countTokens(`${text}\n`),
+    };
+    const old = this.#byRecord.get(record);
+    const at = this.#lines.findLastIndex((other) => byTime(other.record, record) < 0) + 1;
     const [above, below] = [this.#lines[at - 1], this.#lines[at]];
-    const headings = headingTokens(above, line) + headingTokens(line, below) - headingTokens(above, below);
-    const tokens = this.#tokens + headings + countTokens(`${line.text}\n`);
+    const headings = old ? 0 : headingTokens(above, line) + headingTokens(line, below) - headingTokens(above, below);
+    const tokens = this.#tokens + headings + line.tokens - (old?.tokens ?? 0);
     if (tokens > maxTokens) return false;
-    this.#lines.splice(at, 0, line);
-    this.#ids.add(quote.record.id);
+    this.#lines.splice(at, old ? 1 : 0, line);
+    this.#byRecord.set(record, line);
     this.#tokens = tokens;
     return true;
   }

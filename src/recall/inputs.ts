@@ -37,3 +37,4 @@ export const searchInput = z.strictObject({
 
 export type RecallInput = z.output<typeof recallInput>;
 export type SearchInput = z.output<typeof searchInput>;
+export type QuestionInput = z.output<z.ZodObject<typeof question>>;

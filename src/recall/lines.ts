@@ -14,6 +14,13 @@ export interface Quote {
   /** The part to quote, where that is not all of it. */
   excerpt?: string;
   outdated: boolean;
+  /** Why it is in the context. */
+  reason: string;
+}
+
+/** The user's known speakers, in lower case. */
+export interface Speakers {
+  has(name: string): boolean;
 }
 
 /** Stands above everything that was said on one day of the speaker's calendar. */
@@ -22,13 +29,13 @@ export function headingOf(record: Recallable): string {
   return `# ${said ? localDate(said) : "undated"}`;
 }
 
-function imitatesFormat(line: string, speakers: ReadonlySet<string>): boolean {
+function imitatesFormat(line: string, speakers: Speakers): boolean {
   const name = SPEAKER_PREFIX.exec(line)?.[1]?.trim().toLowerCase() ?? "";
   return HEADING_OR_LABEL.test(line) || ROLES.has(name) || speakers.has(name);
 }
 
 /** Verbatim, except that no line of it can pass for one of ours. */
-function asQuoted(text: string, speakers: ReadonlySet<string>): string {
+function asQuoted(text: string, speakers: Speakers): string {
   return text.replace(LINE_AFTER_A_BREAK, (line) => (imitatesFormat(line, speakers) ? `> ${line}` : line));
 }
 
@@ -72,8 +79,8 @@ function withEllipses(whole: string, excerpt: string): string {
   return `${whole.trimStart().startsWith(excerpt) ? "" : "… "}${excerpt}${whole.trimEnd().endsWith(excerpt) ? "" : " …"}`;
 }
 
-/** One record as a context shows it. `speakers` are the user's known speakers, in lower case. */
-export function lineOf(quote: Quote, speakers: ReadonlySet<string>): string {
+/** One record as a context shows it. */
+export function lineOf(quote: Quote, speakers: Speakers): string {
   const { record, excerpt } = quote;
   const text = excerpt === undefined ? record.text : withEllipses(record.text, excerpt);
   const notes = notesOf(quote);

@@ -1,9 +1,8 @@
 import type { Entry, Summary, Turn } from "../domain/records.js";
 
-/** About 170 word pieces of English, which leaves a 256-piece model room for the speaker and the lead-in. */
+/** About 170 word pieces of English: within the limit of small models, and still about one thing. */
 const CHUNK_CHARS = 700;
 const PASSAGES_MAX = 16;
-const LEAD_IN_CHARS = 200;
 const BREAKS = [/\n\s*\n/g, /\n/g, /[.!?]\s|[。！？]/g, /\s/g];
 
 /** A stretch of a text, as `slice` takes it. */
@@ -40,10 +39,7 @@ export function embeddedSpans(text: string): Span[] {
   return Array.from({ length: PASSAGES_MAX }, (_, i) => chunks[Math.floor((i * chunks.length) / PASSAGES_MAX)] as Span);
 }
 
-/** The texts to embed for a record, one vector each. A reply often makes sense only after the turn before it. */
-export function passagesOf(record: Turn | Entry | Summary, previous: Turn | undefined): string[] {
-  const chunks = embeddedSpans(record.text).map(({ start, end }) => record.text.slice(start, end));
-  if (record.kind !== "turn") return chunks;
-  const leadIn = previous ? `${previous.text.slice(-LEAD_IN_CHARS).replace(/^\p{Surrogate}/u, "")}\n` : "";
-  return chunks.map((chunk, i) => `${i === 0 ? leadIn : ""}${record.speaker}: ${chunk}`);
+/** The texts to embed for a record, one vector each. Speakers and neighbours are left to the ranking. */
+export function passagesOf({ text }: Turn | Entry | Summary, _previous?: Turn): string[] {
+  return embeddedSpans(text).map(({ start, end }) => text.slice(start, end));
 }

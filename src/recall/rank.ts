@@ -1,34 +1,61 @@
-import type { Recallable } from "../domain/records.js";
-import { isRecallable } from "../domain/records.js";
+import { byTime } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
-import { terms } from "../language/terms.js";
-import { inScope, readScope, type Scope } from "../view/scope.js";
-import type { UserView } from "../view/user-view.js";
-import type { RecallInput, SearchInput } from "./inputs.js";
+import { currentFor } from "./current.js";
+import type { Found } from "./find.js";
+import { gather } from "./gather.js";
+import { rerank } from "./rerank.js";
+import { type Candidate, candidatesOf } from "./signals.js";
+import { scoreOf, WEIGHTS_BY_MODE, type Weights } from "./weights.js";
 
-export interface Ranked {
-  record: Recallable;
+/** Only a good match passes its score on to what has replaced it. */
+const CHECKED_FOR_CURRENT = 10;
+const CURRENT_MARGIN = 0.5;
+
+export interface Ranked extends Candidate {
   score: number;
-  passage?: number;
 }
 
 export interface Ranking {
-  view: UserView;
-  scope: Scope;
-  terms: string[];
+  /** Best first. */
   ranked: Ranked[];
-  warnings: string[];
+  weights: Weights;
 }
 
-export async function rank(engine: Engine, input: RecallInput | SearchInput): Promise<Ranking> {
-  const view = await engine.views.of(input.userId);
-  const scope = readScope(input, engine.settings.timeZone);
-  const wanted = terms(input.query);
-  const ranked = view.records
-    .filter(isRecallable)
-    .filter((record) => inScope(view, record, scope))
-    .map((record) => ({ record, score: new Set(terms(record.text).filter((term) => wanted.includes(term))).size }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score);
-  return { view, scope, terms: wanted, ranked, warnings: [] };
+/** Of two equals, the later is likelier to still hold. */
+export function bestFirst(a: Ranked, b: Ranked): number {
+  return b.score - a.score || byTime(b.record, a.record);
+}
+
+/** "I moved to Oslo" answers "Where do I live?" because it replaces "I live in Porto", and not by its words. */
+function liftCurrent(found: Found, ranked: Ranked[], weights: Weights): void {
+  let lifted = false;
+  for (const old of ranked.slice(0, CHECKED_FOR_CURRENT)) {
+    const record = currentFor(found, old.record);
+    if (!record) continue;
+    const known = ranked.find((one) => one.record === record);
+    const current = known ?? { record, signals: {}, score: 0 };
+    const gap = old.score + (found.question.wantsCurrent ? CURRENT_MARGIN : -2 * CURRENT_MARGIN) - current.score;
+    if (known && gap <= 0) continue;
+    current.signals = { ...current.signals, current: (current.signals.current ?? 0) + gap / weights.current };
+    current.score += gap;
+    if (!known) ranked.push(current);
+    lifted = true;
+  }
+  if (lifted) ranked.sort(bestFirst);
+}
+
+export function weigh(found: Found, candidates: readonly Candidate[], weights: Weights): Ranking {
+  const ranked = candidates.map(({ record, signals }) => ({ record, signals, score: scoreOf(signals, weights) }));
+  liftCurrent(found, ranked.sort(bestFirst), weights);
+  return { ranked, weights };
+}
+
+/** Scores what has been found. If the reranker fails, the fast ranking stands and `found` gets a warning. */
+export async function rank(engine: Engine, found: Found, effort: "fast" | "deep"): Promise<Ranking> {
+  const candidates = candidatesOf(found, gather(found));
+  const fast = weigh(found, candidates, WEIGHTS_BY_MODE[found.meanings.length > 0 ? "both" : "words"]);
+  if (effort === "fast" || candidates.length === 0) return fast;
+  const { value: reranked, warning } = await rerank(engine, found, fast.ranked);
+  if (warning) found.warnings.push(warning);
+  return reranked ? weigh(found, reranked, WEIGHTS_BY_MODE.deep) : fast;
 }

@@ -1,12 +1,15 @@
 import type { Item } from "../domain/item.js";
+import type { Recallable } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
 import { toItem } from "../view/to-item.js";
-import { Versions } from "../view/versions.js";
-import { Context } from "./context.js";
+import { find } from "./find.js";
 import type { RecallInput } from "./inputs.js";
+import { pack } from "./pack.js";
 import { rank } from "./rank.js";
-import { Timeline } from "./timeline.js";
-import type { Trace } from "./trace.js";
+import { type Trace, traceOf } from "./trace.js";
+
+/** Sets how many candidates a budget could take. */
+const SHORT_LINE_TOKENS = 30;
 
 export interface RecallResult {
   /** Ready for a prompt. Empty when nothing was found. */
@@ -21,12 +24,25 @@ export interface RecallResult {
 }
 
 export async function recall(engine: Engine, input: RecallInput): Promise<RecallResult> {
-  const { view, scope, ranked } = await rank(engine, input);
-  const context = new Context(view.project(Timeline).speakers);
-  for (const { record } of ranked.slice(0, 200)) {
-    if (record.kind !== "turn" && record.madeBy === "rules") continue;
-    const outdated = view.project(Versions).replacementOf(record, scope.asOf) !== undefined;
-    context.add({ record, outdated }, input.maxTokens);
+  const found = await find(engine, input, { count: Math.ceil(input.maxTokens / SHORT_LINE_TOKENS) });
+  const ranking = await rank(engine, found, input.effort);
+  const context = pack(found, ranking.ranked, input);
+  const items = context.quotes.map(({ record, excerpt }) => {
+    const item = toItem(found.view, record, found.scope.asOf);
+    const score = ranking.ranked.find((one) => one.record === record)?.score;
+    if (score !== undefined) item.score = score;
+    if (excerpt !== undefined) item.excerpt = excerpt;
+    return item;
+  });
+  const result: RecallResult = { ...context.render(), items };
+  if (input.explain) {
+    const whyLeftOut = ({ kind, tokens }: Recallable): string => {
+      if (kind === "summary" && !found.question.broad) return "the question is not broad";
+      return `its ${tokens} tokens bought more elsewhere, or did not fit`;
+    };
+    const reasons = new Map(context.quotes.map(({ record, reason }) => [record, reason]));
+    result.trace = traceOf(found, ranking, reasons, whyLeftOut);
   }
-  return { ...context.render(), items: context.quotes.map(({ record }) => toItem(view, record, scope.asOf)) };
+  if (found.warnings.length > 0) result.warnings = found.warnings;
+  return result;
 }

@@ -1,10 +1,16 @@
 import type { Item } from "../domain/item.js";
 import type { Recallable } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
+import { terms } from "../language/terms.js";
 import { toItem } from "../view/to-item.js";
+import { type Found, find } from "./find.js";
 import type { SearchInput } from "./inputs.js";
-import { rank } from "./rank.js";
-import type { Trace } from "./trace.js";
+import { bestFirst, type Ranked, type Ranking, rank } from "./rank.js";
+import { type Trace, traceOf } from "./trace.js";
+import { scoreOf } from "./weights.js";
+
+/** For each result asked for, so that the best are likely to be among them. */
+const DERIVED_PER_RESULT = 4;
 
 export interface SearchResult {
   /** Best first. */
@@ -14,15 +20,57 @@ export interface SearchResult {
   warnings?: string[];
 }
 
+/** How well a record matches by itself, from 0 to 1. */
+function ownMatch({ words, meanings }: Found, record: Recallable): number {
+  const own = terms(record.text);
+  const held = words.terms.reduce((sum, { term, rarity }) => sum + (own.includes(term) ? rarity : 0), 0);
+  const closeness = meanings.find(({ recordId }) => recordId === record.id)?.closeness ?? 0;
+  return (held / (words.perfect || 1) + closeness) / (meanings.length > 0 ? 2 : 1);
+}
+
+/** Events and entries are also found through their turns: when asked for by kind, or when the turn may not be shown. */
+function throughTurns(
+  found: Found,
+  ranking: Ranking,
+  input: SearchInput,
+  wanted: (record: Recallable) => boolean,
+): Ranked[] {
+  const { view, timeline, admits } = found;
+  const seen = new Set(ranking.ranked.map(({ record }) => record));
+  const derived: Ranked[] = [];
+  for (const { record: turn, score } of ranking.ranked) {
+    if (derived.length >= DERIVED_PER_RESULT * input.limit) break;
+    for (const doc of timeline.placeOf(turn.id)?.derived ?? []) {
+      const record = view.records[doc] as Recallable;
+      if (seen.has(record) || !wanted(record) || !admits(doc) || (!input.kinds && wanted(turn))) continue;
+      const signals = { source: score, ownMatch: ownMatch(found, record) - 1 };
+      derived.push({ record, signals, score: scoreOf(signals, ranking.weights) });
+      seen.add(record);
+    }
+  }
+  return derived;
+}
+
 export async function search(
   engine: Engine,
   input: SearchInput,
   narrow?: (record: Recallable) => boolean,
 ): Promise<SearchResult> {
-  const { view, scope, ranked } = await rank(engine, input);
-  const results = ranked
-    .filter(({ record }) => (input.kinds?.includes(record.kind) ?? true) && (narrow?.(record) ?? true))
-    .slice(0, input.limit)
-    .map(({ record, score }) => ({ ...toItem(view, record, scope.asOf), score }));
-  return { results };
+  const found = await find(engine, input, { count: input.limit, narrow });
+  const ranking = await rank(engine, found, input.effort);
+  const wanted = (record: Recallable): boolean =>
+    (input.kinds?.includes(record.kind) ?? true) && (narrow?.(record) ?? true);
+  const ranked = [...ranking.ranked, ...throughTurns(found, ranking, input, wanted)].sort(bestFirst);
+  const best = ranked.filter(({ record }) => wanted(record)).slice(0, input.limit);
+  const result: SearchResult = {
+    results: best.map(({ record, score }) => ({ ...toItem(found.view, record, found.scope.asOf), score })),
+  };
+  if (input.explain) {
+    const reasons = new Map(best.map(({ record }) => [record, "among the best matches"]));
+    result.trace = traceOf(found, { ...ranking, ranked }, reasons, (record) =>
+      wanted(record) ? "past the limit" : "of another kind or topic than was asked for",
+    );
+  }
+  if (found.warnings.length > 0) result.warnings = found.warnings;
+  return result;
 }

@@ -1,23 +1,144 @@
-import { byTime, type MemoryRecord, type Turn } from "../domain/records.js";
-import type { Projection } from "../view/user-view.js";
+import { byTime, isEntry, type MemoryRecord, type Recallable, type Turn } from "../domain/records.js";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../domain/time.js";
+import type { Projection, UserView } from "../view/user-view.js";
+import { type Traits, traitsOf } from "./traits.js";
 
-/** Each conversation's turns in time order. */
+/** A pause this long starts a new sitting. */
+const SITTING_GAP_MS = 6 * HOUR_MS;
+const SITTING_TOKENS = 1500;
+/** In a messenger the answer may come the next day. */
+const NEIGHBOUR_GAP_MS = 36 * HOUR_MS;
+/** Towards the size of a sitting, a long reply counts as an ordinary turn. */
+const TURN_TOKENS_MAX = 60;
+const PLACE_BYTES = 260;
+const DERIVED_BYTES = 60;
+
+/** A turn and where it stands. */
+export interface Place {
+  readonly turn: Turn;
+  /** Its index in the view's records. */
+  readonly doc: number;
+  readonly day: number;
+  readonly traits: Traits;
+  /** The `doc` of each entry and event that cites it. */
+  readonly derived: number[];
+  before: Place | undefined;
+  after: Place | undefined;
+  /** The `doc` of the first turn of its sitting. */
+  sitting: number;
+  /** How much had been said since the last long pause. */
+  tokensSincePause: number;
+}
+
+/** Days since the epoch on the speaker's calendar, or NaN. */
+export function dayOf({ saidAt = Number.NaN, utcOffset }: Recallable): number {
+  return Math.floor((saidAt + utcOffset * MINUTE_MS) / DAY_MS);
+}
+
+function gapBetween(earlier: Turn, later: Turn): number {
+  if (earlier.saidAt === undefined) return later.saidAt === undefined ? 0 : Number.POSITIVE_INFINITY;
+  return (later.saidAt as number) - earlier.saidAt;
+}
+
+function link(previous: Place | undefined, place: Place): void {
+  const gap = previous ? gapBetween(previous.turn, place.turn) : Number.POSITIVE_INFINITY;
+  place.before = gap <= NEIGHBOUR_GAP_MS ? previous : undefined;
+  place.sitting = place.doc;
+  place.tokensSincePause = 0;
+  if (!previous) return;
+  previous.after = place.before && place;
+  if (gap > SITTING_GAP_MS) return;
+  place.tokensSincePause = previous.tokensSincePause + Math.min(previous.turn.tokens, TURN_TOKENS_MAX);
+  const part = ({ tokensSincePause }: Place): number => Math.floor(tokensSincePause / SITTING_TOKENS);
+  if (part(place) === part(previous)) place.sitting = previous.sitting;
+}
+
+function append<Key>(lists: Map<Key, Place[]>, key: Key, place: Place): Place[] {
+  const list = lists.get(key) ?? [];
+  if (list.push(place) === 1) lists.set(key, list);
+  return list;
+}
+
+/** The structure of a user's turns: their order, sittings, days and speakers. Get it with `timelineOf`. */
 export class Timeline implements Projection {
-  readonly #conversations = new Map<string, Turn[]>();
-  readonly speakers = new Set<string>();
+  /** By `doc`, with a hole for every record that is no turn. */
+  readonly places: (Place | undefined)[] = [];
+  readonly byDay = new Map<number, Place[]>();
+  /** By name in lower case, in order of arrival. */
+  readonly bySpeaker = new Map<string, Place[]>();
+  /** The `doc` of each summary. */
+  readonly summaries: number[] = [];
   bytes = 0;
+  readonly #docs = new Map<string, number>();
+  readonly #conversations = new Map<string, Place[]>();
+  /** Conversations that have been given a turn out of time order. */
+  readonly #unsorted = new Set<Place[]>();
 
   add(record: MemoryRecord): void {
-    if (record.kind !== "turn") return;
-    const turns = this.#conversations.get(record.conversationId) ?? [];
-    this.#conversations.set(record.conversationId, turns);
-    turns.splice(turns.findLastIndex((turn) => byTime(turn, record) < 0) + 1, 0, record);
-    this.speakers.add(record.speaker.toLowerCase());
-    this.bytes += 8;
+    const doc = this.places.length;
+    this.#docs.set(record.id, doc);
+    this.places.push(record.kind === "turn" ? this.#place(record, doc) : undefined);
+    this.bytes += record.kind === "turn" ? PLACE_BYTES : DERIVED_BYTES;
+    if (record.kind === "summary") this.summaries.push(doc);
+    if (record.kind !== "event" && !isEntry(record)) return;
+    for (const id of record.cites) this.placeOf(id)?.derived.push(doc);
   }
 
-  /** Newest first. */
-  latest(conversationId: string, limit: number, accept: (turn: Turn) => boolean): Turn[] {
-    return (this.#conversations.get(conversationId) ?? []).filter(accept).slice(-limit).reverse();
+  docOf(id: string): number | undefined {
+    return this.#docs.get(id);
   }
+
+  placeOf(id: string): Place | undefined {
+    const doc = this.#docs.get(id);
+    return doc === undefined ? undefined : this.places[doc];
+  }
+
+  /** A conversation's latest turns that `accept` lets through, newest first. */
+  latest(conversationId: string, limit: number, accept: (turn: Turn) => boolean): Turn[] {
+    const places = this.#conversations.get(conversationId) ?? [];
+    const turns: Turn[] = [];
+    for (let at = places.length - 1; at >= 0 && turns.length < limit; at--) {
+      const { turn } = places[at] as Place;
+      if (accept(turn)) turns.push(turn);
+    }
+    return turns;
+  }
+
+  /** Puts late turns in their place, once for however many have come. */
+  settle(): void {
+    for (const places of this.#unsorted) {
+      places.sort((a, b) => byTime(a.turn, b.turn));
+      for (const [at, place] of places.entries()) link(places[at - 1], place);
+      (places.at(-1) as Place).after = undefined;
+    }
+    this.#unsorted.clear();
+  }
+
+  #place(turn: Turn, doc: number): Place {
+    const day = dayOf(turn);
+    const place: Place = {
+      turn,
+      doc,
+      day,
+      traits: traitsOf(turn),
+      derived: [],
+      before: undefined,
+      after: undefined,
+      sitting: doc,
+      tokensSincePause: 0,
+    };
+    if (turn.saidAt !== undefined) append(this.byDay, day, place);
+    append(this.bySpeaker, place.traits.speaker, place);
+    const conversation = append(this.#conversations, turn.conversationId, place);
+    const previous = conversation.at(-2);
+    if (previous && byTime(previous.turn, turn) > 0) this.#unsorted.add(conversation);
+    else link(previous, place);
+    return place;
+  }
+}
+
+export function timelineOf(view: UserView): Timeline {
+  const timeline = view.project(Timeline);
+  timeline.settle();
+  return timeline;
 }

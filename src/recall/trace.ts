@@ -1,4 +1,7 @@
-import type { DateRange, ItemKind } from "../domain/records.js";
+import type { DateRange, ItemKind, Recallable } from "../domain/records.js";
+import type { Found } from "./find.js";
+import type { Ranked, Ranking } from "./rank.js";
+import type { Signal, Weights } from "./weights.js";
 
 /** How a query was read. */
 export interface Reading {
@@ -26,4 +29,37 @@ export interface Trace {
   items: TracedItem[];
   /** The best candidates that were not returned. */
   leftOut: (TracedItem & { text: string })[];
+}
+
+const LEFT_OUT_MAX = 20;
+const LEFT_OUT_CHARS = 200;
+
+function traced(weights: Weights, { record, signals, score }: Ranked, reason: string): TracedItem {
+  const given = Object.entries(signals).map(([signal, value]) => [signal, value * weights[signal as Signal]] as const);
+  const shown = given.filter(([, value]) => value !== 0).sort((a, b) => b[1] - a[1]);
+  return { id: record.id, kind: record.kind, score, signals: Object.fromEntries(shown), reason };
+}
+
+/** `returned` holds the reason for each record that the caller gets, in the order of the result. */
+export function traceOf(
+  { question }: Found,
+  { ranked, weights }: Ranking,
+  returned: ReadonlyMap<Recallable, string>,
+  whyLeftOut: (record: Recallable) => string,
+): Trace {
+  const byRecord = new Map(ranked.map((one) => [one.record, one]));
+  const { terms, speakers, role, dates, broad } = question;
+  return {
+    question: { terms, speakers: role ? [role] : speakers, dates, broad },
+    items: [...returned].map(([record, reason]) =>
+      traced(weights, byRecord.get(record) ?? { record, signals: {}, score: 0 }, reason),
+    ),
+    leftOut: ranked
+      .filter(({ record }) => !returned.has(record))
+      .slice(0, LEFT_OUT_MAX)
+      .map((one) => ({
+        ...traced(weights, one, whyLeftOut(one.record)),
+        text: one.record.text.slice(0, LEFT_OUT_CHARS).replace(/\p{Surrogate}$/u, ""),
+      })),
+  };
 }

@@ -1,0 +1,60 @@
+import { type DateRange, isEntry, type Recallable } from "../domain/records.js";
+import { DAY_MS } from "../domain/time.js";
+import type { Question } from "./question.js";
+import { addressPattern } from "./speakers.js";
+import type { Place } from "./timeline.js";
+
+/** People tell of a day in the days that follow it. */
+const TELLING_DAYS = 7;
+const NAMES_MAX = 8;
+
+const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
+
+/** How well records fit the people and dates of a question, each from 0 to 1. */
+export class Cues {
+  readonly days: { from: number; to: number }[];
+  readonly #names: { named: RegExp; addressed: RegExp }[];
+
+  constructor(private readonly question: Question) {
+    this.days = question.dates.map(({ from, to }) => ({ from: dayNumber(from), to: dayNumber(to) }));
+    this.#names = question.names
+      .slice(0, NAMES_MAX)
+      .map((name) => ({ named: new RegExp(`\\b${name}(?:['’]s)? \\p{L}`, "iu"), addressed: addressPattern(name) }));
+  }
+
+  saidByThem({ traits, turn }: Place): boolean {
+    const { speakers, role } = this.question;
+    return role === undefined ? speakers.includes(traits.speaker) : turn.role === role;
+  }
+
+  /** Whether it speaks of one of them in the third person. */
+  namesThem({ text }: Recallable): boolean {
+    return this.#names.some(({ named, addressed }) => named.test(text) && !addressed.test(text));
+  }
+
+  /** For an entry or a summary. A note is the user's unless it says otherwise. */
+  isAboutThem(record: Recallable): boolean {
+    const { speakers, role } = this.question;
+    if (role !== undefined) return !isEntry(record) || (record.role ?? "user") === role;
+    const subject = isEntry(record) ? (record.subject ?? record.speaker) : undefined;
+    return speakers.includes(subject?.toLowerCase() ?? "") || this.namesThem(record);
+  }
+
+  /** 1 on a day asked about, and fading over the days after it. */
+  saidSoonAfter(day: number): number {
+    let best = 0;
+    for (const { from, to } of this.days) {
+      if (day >= from) best = Math.max(best, Math.exp(-Math.max(0, day - to) / TELLING_DAYS));
+    }
+    return best;
+  }
+
+  /** Whether one of these lies in the days asked about, or is a span, such as a week, around them. */
+  tellsOfThen(ranges: readonly DateRange[] | undefined): boolean {
+    if (!ranges || this.days.length === 0) return false;
+    return ranges.some((range) => {
+      const [from, to] = [dayNumber(range.from), dayNumber(range.to)];
+      return this.days.some((asked) => from <= asked.to && to >= asked.from && to - from <= asked.to - asked.from + 31);
+    });
+  }
+}

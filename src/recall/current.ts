@@ -1,0 +1,16 @@
+import type { Recallable } from "../domain/records.js";
+import { Versions } from "../view/versions.js";
+import type { Found } from "./find.js";
+import { repeatsTurns } from "./word-index.js";
+
+export function isOutdated({ view, scope }: Found, record: Recallable): boolean {
+  return view.project(Versions).replacementOf(record, scope.asOf) !== undefined;
+}
+
+/** What to quote for the value that has replaced what a record says, if there is one in scope. */
+export function currentFor({ view, scope, timeline, admits }: Found, record: Recallable): Recallable | undefined {
+  const entry = view.project(Versions).replacementOf(record, scope.asOf);
+  if (!entry) return undefined;
+  const current = repeatsTurns(view, entry) ? view.turnsBehind(entry).findLast((turn) => turn.kind === "turn") : entry;
+  return current && current !== record && admits(timeline.docOf(current.id) ?? -1) ? current : undefined;
+}

@@ -1,0 +1,41 @@
+import type { Recallable } from "../domain/records.js";
+import { terms } from "../language/terms.js";
+import type { Search } from "./gather.js";
+import { chunksOf, embeddedSpans, type Span } from "./passages.js";
+
+const PIECE_CHARS_MIN = 12;
+/** An excerpt is made of this many pieces, so that it can start near a match and run on past it. */
+const PIECES = 3;
+/** What lying in the nearest passage is worth, in unique terms. */
+const NEAREST_PASSAGE = 0.5;
+
+function nearestPassage({ meanings }: Search, record: Recallable): Span | undefined {
+  const hit = meanings.find(({ recordId }) => recordId === record.id);
+  return hit && embeddedSpans(record.text)[hit.passage];
+}
+
+/** The stretch of a record, of about `tokens`, that has most to do with the query. */
+export function excerptOf(search: Search, record: Recallable, tokens: number): string {
+  const { text } = record;
+  const room = (text.length / record.tokens) * tokens;
+  const pieces = chunksOf(text, Math.max(PIECE_CHARS_MIN, Math.floor(room / PIECES)));
+  const held = pieces.map(({ start, end }) => {
+    const own = terms(text.slice(start, end));
+    return search.words.terms.filter(({ term }) => own.includes(term));
+  });
+  const passage = nearestPassage(search, record);
+  let best = { start: 0, end: 0, worth: -1 };
+  for (const [first, { start }] of pieces.entries()) {
+    let last = first;
+    while ((pieces[last + 1]?.end ?? Number.POSITIVE_INFINITY) - start <= room) last++;
+    const matched = [...new Set(held.slice(first, last + 1).flat())];
+    const inPassage = passage !== undefined && start >= passage.start && start < passage.end;
+    // An answer tends to follow the words that announce it, so a stretch that opens with one is preferred.
+    const worth =
+      matched.reduce((sum, { rarity }) => sum + rarity, 0) +
+      (inPassage ? NEAREST_PASSAGE : 0) +
+      (held[first]?.length ? 0.01 : 0);
+    if (worth > best.worth) best = { start, end: (pieces[last] as Span).end, worth };
+  }
+  return text.slice(best.start, best.end).trim();
+}

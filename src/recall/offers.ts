@@ -1,0 +1,53 @@
+import { isEntry, type Recallable } from "../domain/records.js";
+import type { Search } from "./gather.js";
+import type { Ranked } from "./rank.js";
+
+/** A speaker's name, the line break and a share of a date heading. */
+const LINE_OVERHEAD_TOKENS = 8;
+const LONG_TOKENS = 200;
+const EXCERPT_TOKENS = 90;
+/** How much of a long turn's worth its best stretch holds. */
+const EXCERPT_WORTH = 0.4;
+/** What is left of an entry's worth when its turns hold the same words of the question. */
+const RETOLD_WORTH = 0.15;
+
+/** One way to spend tokens on a record: on all of it, or on an excerpt. */
+export interface Offer {
+  record: Recallable;
+  excerptTokens: number | undefined;
+  /** That the record is the evidence. */
+  likelihood: number;
+  worthPerToken: number;
+}
+
+function onlyRetells({ timeline, words }: Search, record: Recallable): boolean {
+  if (!isEntry(record)) return false;
+  const cited = record.cites.flatMap((id) => timeline.placeOf(id)?.doc ?? []);
+  const own = words.total(timeline.docOf(record.id) as number);
+  return cited.some((doc) => words.total(doc) >= own);
+}
+
+/** Best value first. Scores are fitted as log odds, so their softmax is each record's chance of being the evidence. */
+export function offersOf(search: Search, ranked: readonly Ranked[]): Offer[] {
+  const top = ranked[0]?.score ?? 0;
+  const total = ranked.reduce((sum, { score }) => sum + Math.exp(score - top), 0);
+  const offers: Offer[] = [];
+  for (const { record, score } of ranked) {
+    const likelihood = (Math.exp(score - top) / total) * (onlyRetells(search, record) ? RETOLD_WORTH : 1);
+    const offer = (worth: number, tokens: number, excerptTokens?: number): void => {
+      offers.push({
+        record,
+        excerptTokens,
+        likelihood,
+        worthPerToken: (likelihood * worth) / (tokens + LINE_OVERHEAD_TOKENS),
+      });
+    };
+    if (record.tokens <= LONG_TOKENS) {
+      offer(1, record.tokens);
+    } else {
+      offer(EXCERPT_WORTH, EXCERPT_TOKENS, EXCERPT_TOKENS);
+      offer(1 - EXCERPT_WORTH, record.tokens - EXCERPT_TOKENS);
+    }
+  }
+  return offers.sort((a, b) => b.worthPerToken - a.worthPerToken);
+}

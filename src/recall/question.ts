@@ -1,0 +1,99 @@
+import type { DateMention, DateRange, Role } from "../domain/records.js";
+import { DAY_MS, type Moment } from "../domain/time.js";
+import { findDates } from "../language/dates.js";
+import { terms } from "../language/terms.js";
+import { findNames, type NameMention } from "./speakers.js";
+import type { Timeline } from "./timeline.js";
+import type { WordIndex } from "./word-index.js";
+
+const DATES_MAX = 4;
+const YEARS_MAX = 20;
+
+const WANTS_TIME =
+  /^\W*(?:when|since when)\b|\bhow (?:long|many (?:days|weeks|months|years))\b|\b(?:what|which) (?:year|month|date|day)\b/i;
+const WANTS_NAME = /^\W*(?:where|who|which)\b|\b(?:names?|called)\b/i;
+const WANTS_LIST =
+  /\b(?:has|have|both|how many|what are|all the)\b|^\W*(?:what|which) (?:\w+ ){0,2}\w+[^s ]s (?:do|does|did|are)\b/i;
+const WANTS_PAST = /\b(?:used? to|before|previous(?:ly)?|former(?:ly)?|originally|first|earlier|old|did|was|were)\b/i;
+const NAMES_SOMETHING = /\p{Ll} \p{Lu}\p{Ll}/u;
+const IS_SENTENCE =
+  /[?？؟]|^\W*(?:what|when|where|who|which|why|how|did|does|do|is|are|was|has|have|tell)\b|(?:\S+ ){6}/i;
+const OVERVIEW =
+  /\b(?:summar(?:y|i[sz]e)|sum up|overview|recap|catch me up|fill me in|update me|big picture|tell me (?:all )?about|so far|over time|what(?:'s| is| has)? (?:new|been going on|been happening|happened))\b/gi;
+const HOW_IT_GOES =
+  /(?<=\bhow(?:['’]s| has| have| is| are| did| was)\b.{0,80})\b(?:going|gone|go|coming along|progress(?:ed|ing)?|evolved?|developed|changed?|been|doing|turn(?:ed)? out)(?= ?(?:lately|recently|overall|so far|over |since |this |with |for |[?.]|$))|\bbeen up to\b/gi;
+const ABOUT_ASSISTANT =
+  /\b(?:did you|you(?:['’]d| had| have|['’]ve)? (?:\w+ed|said|told|gave|wrote|made|sent)|your (?:advice|answer|suggestions?|recommendations?))\b/i;
+const ABOUT_AN_EXCHANGE =
+  /\b(?:(?:previous|earlier|last|our) (?:chat|conversation|discussion)|we (?:discussed|talked))\b/i;
+const ABOUT_USER = /\b(?:i|my|me|mine|we|our)\b/i;
+/** A month, a day of one or a season, with nothing to say of which year. */
+const IN_ANY_YEAR =
+  /^(?!.*\b(?:last|next|this|ago|\d{4})\b).*\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|fall|winter)/i;
+
+/** What a query asks for. */
+export interface Question {
+  text: string;
+  /** What to embed. People speak of themselves without their names, so a speaker's name becomes "you". */
+  gist: string;
+  terms: string[];
+  /** The speakers that it names, in lower case, and the names that it uses for them. */
+  speakers: string[];
+  names: string[];
+  /** Whose words it is after, where it says "I" or "you". */
+  role?: Role;
+  dates: DateRange[];
+  wantsTime: boolean;
+  wantsName: boolean;
+  wantsList: boolean;
+  /** It asks how things stand, and not about an earlier time or something that it names. */
+  wantsCurrent: boolean;
+  /** A few words to look for, and not a sentence to answer. */
+  keywords: boolean;
+  broad: boolean;
+}
+
+function replaceNames(query: string, mentions: NameMention[], by: (mention: NameMention) => string): string {
+  return mentions.reduceRight((text, one) => text.slice(0, one.start) + by(one) + text.slice(one.end), query);
+}
+
+function roleAskedFor(query: string): Role | undefined {
+  if (ABOUT_ASSISTANT.test(query)) return "assistant";
+  return ABOUT_USER.test(query) && !ABOUT_AN_EXCHANGE.test(query) ? "user" : undefined;
+}
+
+/** "In June" may be any June in which something was said. */
+function rangesOf({ phrase, from, to }: DateMention, timeline: Timeline): DateRange[] {
+  if (!IN_ANY_YEAR.test(phrase)) return [{ from, to }];
+  const years = new Set(Array.from(timeline.byDay.keys(), (day) => new Date(day * DAY_MS).getUTCFullYear()));
+  const yearsLong = Number.parseInt(to, 10) - Number.parseInt(from, 10);
+  const inYear = (year: number, date: string): string => String(year).padStart(4, "0") + date.slice(4);
+  return [...years].slice(-YEARS_MAX).map((year) => ({ from: inYear(year, from), to: inYear(year + yearsLong, to) }));
+}
+
+export function readQuestion(query: string, now: Moment, people: { timeline: Timeline; index: WordIndex }): Question {
+  const mentions = findNames(query, people);
+  const dates = findDates(query, now).slice(0, DATES_MAX);
+  const nameless = replaceNames(query, mentions, () => " ");
+  const subject = nameless.replace(HOW_IT_GOES, " ").replace(OVERVIEW, " ");
+  const broad = subject !== nameless;
+  const spelt = dates.filter(({ phrase }) => /\d{4}/.test(phrase) && phrase.length > 4);
+  const own = terms(spelt.reduce((text, { phrase }) => text.replace(phrase, " "), subject));
+  const keywords = !broad && !IS_SENTENCE.test(query);
+  const isNameAlone = own.length === 0 && !broad;
+  return {
+    text: query,
+    gist: isNameAlone ? query : replaceNames(query, mentions, ({ possessive }) => (possessive ? "your" : "you")),
+    terms: [...new Set(isNameAlone ? terms(query) : own)],
+    speakers: [...new Set(mentions.flatMap(({ speakers }) => speakers))],
+    names: [...new Set(mentions.map(({ start, end, possessive }) => query.slice(start, possessive ? end - 2 : end)))],
+    role: mentions.length === 0 ? roleAskedFor(query) : undefined,
+    dates: dates.flatMap((mention) => rangesOf(mention, people.timeline)),
+    wantsTime: WANTS_TIME.test(query),
+    wantsName: WANTS_NAME.test(query),
+    wantsList: WANTS_LIST.test(query),
+    wantsCurrent: !keywords && dates.length === 0 && !WANTS_PAST.test(query) && !NAMES_SOMETHING.test(nameless),
+    keywords,
+    broad,
+  };
+}

@@ -1,0 +1,49 @@
+import { asMemoryError, MemoryError } from "../domain/memory-error.js";
+import type { Engine } from "../engine/engine.js";
+import type { Attempt } from "../engine/vector-space.js";
+import { excerptOf } from "./excerpt.js";
+import type { Found } from "./find.js";
+import type { Candidate } from "./signals.js";
+
+const RERANKED = 40;
+const PASSAGE_TOKENS = 160;
+const QUERY_CHARS_MAX = 500;
+/** Cross-encoders put about this much between an answer and a near miss. */
+const LOGIT_SPREAD = 10;
+
+function passageOf(found: Found, { record }: Candidate): string {
+  const text = record.tokens > PASSAGE_TOKENS ? excerptOf(found, record, PASSAGE_TOKENS) : record.text;
+  return record.kind === "turn" ? `${record.speaker}: ${text}` : text;
+}
+
+async function logitsOf({ reranker, closing }: Engine, query: string, passages: string[]): Promise<number[]> {
+  const logits = await reranker?.rerank(query, passages, { signal: closing });
+  if (logits?.length === passages.length && logits.every(Number.isFinite)) return logits;
+  throw new MemoryError({
+    code: "PROVIDER_REFUSED",
+    problem: "The reranker did not give one finite number for each passage.",
+    remedy: "Check the reranker option.",
+  });
+}
+
+/** The candidates, of which the first have been read by the cross-encoder. Never rejects. */
+export async function rerank(
+  engine: Engine,
+  found: Found,
+  ranked: readonly Candidate[],
+): Promise<Attempt<Candidate[]>> {
+  try {
+    const passages = ranked.slice(0, RERANKED).map((candidate) => passageOf(found, candidate));
+    const logits = await logitsOf(engine, found.question.text.slice(0, QUERY_CHARS_MAX), passages);
+    const lowest = Math.min(...logits);
+    const value = ranked.map(({ record, signals }, at) => {
+      const reranker = ((logits[at] ?? lowest) - lowest) / LOGIT_SPREAD;
+      return { record, signals: { ...signals, current: 0, reranker } };
+    });
+    return { value };
+  } catch (cause) {
+    const error = asMemoryError(cause);
+    engine.reporter.problem(error);
+    return { warning: `Ranked without the reranker. ${error.message}` };
+  }
+}

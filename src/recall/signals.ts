@@ -1,0 +1,135 @@
+import type { Entry, Recallable, Summary } from "../domain/records.js";
+import type { Gathered, Search } from "./gather.js";
+import { matchSittings, type SittingMatch, type Surroundings, surroundingsReader } from "./surroundings.js";
+import { dayOf, type Place } from "./timeline.js";
+import type { Signals } from "./weights.js";
+
+/** Beyond this many unique terms, a long query makes a match no surer. */
+const SURE_MATCH = 5;
+const LENGTH_TOKENS_MAX = 80;
+const OPENING_TOKENS = 90;
+const NEW_TERMS_MAX = 6;
+
+export interface Candidate {
+  record: Recallable;
+  signals: Signals;
+}
+
+/** How one record matches. Words are relative to the best candidate's, unless they say otherwise. */
+interface Match {
+  words: number;
+  wordsAround: number;
+  /** In unique terms. */
+  rareWordsAround: number;
+  /** Of all the query's terms. */
+  shareAround: number;
+  wordsInSitting: number;
+  asked: number;
+  meaning: number;
+  meaningAround: number;
+  meaningInSitting: number;
+  summary: number;
+}
+
+function lengthOf({ tokens }: Recallable): number {
+  return Math.log(Math.min(tokens, LENGTH_TOKENS_MAX) + 4) / Math.log(LENGTH_TOKENS_MAX + 4);
+}
+
+function turnSignals({ question, cues, index }: Search, place: Place, match: Match): Signals {
+  const { turn, traits } = place;
+  const saidByThem = cues.saidByThem(place);
+  const saidSoonAfter = cues.saidSoonAfter(place.day);
+  const newTerms = Math.min(NEW_TERMS_MAX, index.newTerms[place.doc] as number);
+  const news = (traits.density * Math.log1p(newTerms)) / Math.log1p(NEW_TERMS_MAX);
+  return {
+    words: match.words,
+    wordsAround: match.wordsAround,
+    rareWordsAround: match.rareWordsAround,
+    shareAround: match.shareAround,
+    wordsInSitting: match.wordsInSitting,
+    answersMatch: match.asked,
+    meaning: match.meaning,
+    meaningAround: match.meaningAround,
+    meaningInSitting: match.meaningInSitting,
+    summary: match.summary,
+    speaker: Number(saidByThem),
+    mentioned: Number(!saidByThem && match.words + match.meaning > 0 && cues.namesThem(turn)),
+    saidThen: Number(saidSoonAfter === 1),
+    saidSoonAfter,
+    tellsOfThen: Number(cues.tellsOfThen(turn.dates)),
+    givesTime: question.wantsTime && turn.dates?.length ? traits.density : 0,
+    givesName: question.wantsName ? traits.names : 0,
+    listMeaning: question.wantsList ? match.meaning : 0,
+    listNews: question.wantsList ? news : 0,
+    length: lengthOf(turn),
+    personal: traits.personal,
+    names: traits.names,
+    asks: Number(traits.asks),
+    opensSitting: 1 / (1 + place.tokensSincePause / OPENING_TOKENS),
+    news,
+    keywords: question.keywords ? match.words : 0,
+  };
+}
+
+/** An entry or a summary is scored as a turn would be that stood alone and was all substance. */
+function derivedSignals({ question, cues }: Search, record: Entry | Summary, match: Match): Signals {
+  const saidSoonAfter = cues.saidSoonAfter(dayOf(record));
+  const signals: Signals = {
+    words: match.words,
+    wordsAround: match.wordsAround,
+    rareWordsAround: match.rareWordsAround,
+    shareAround: match.shareAround,
+    wordsInSitting: match.wordsInSitting,
+    meaning: match.meaning,
+    meaningInSitting: match.meaningInSitting,
+    speaker: Number(cues.isAboutThem(record)),
+    saidThen: Number(saidSoonAfter === 1),
+    saidSoonAfter,
+    tellsOfThen: Number(cues.tellsOfThen(record.occurredAt && [record.occurredAt])),
+    length: lengthOf(record),
+    keywords: question.keywords ? match.words : 0,
+  };
+  if (record.kind === "summary") return { ...signals, overview: question.broad ? 1 : -1 };
+  return { ...signals, givesTime: Number(question.wantsTime && record.occurredAt !== undefined), distilled: 1 };
+}
+
+function highest<T>(items: Iterable<T>, measure: (item: T) => number): number {
+  let most = Number.EPSILON;
+  for (const item of items) most = Math.max(most, measure(item));
+  return most;
+}
+
+/** Every gathered record with its signals, each of which is about 0 to 1. */
+export function candidatesOf(search: Search, gathered: Gathered): Candidate[] {
+  const { view, timeline, words } = search;
+  const docs = [...gathered.docs];
+  const surroundings = docs.map(surroundingsReader(search, gathered));
+  const sittings = matchSittings(search, gathered);
+  const top = highest(docs, (doc) => words.total(doc));
+  const topAround = highest(surroundings, (around) => around.words);
+  const topSitting = Math.max(
+    top,
+    highest(sittings.values(), (sitting) => sitting.words),
+  );
+  return docs.map((doc, at) => {
+    const place = timeline.places[doc];
+    const around = surroundings[at] as Surroundings;
+    const meaning = gathered.closeness[doc] as number;
+    const sitting = place ? (sittings.get(place.sitting) as SittingMatch) : { words: around.words, meaning };
+    const match: Match = {
+      words: words.total(doc) / top,
+      wordsAround: around.words / topAround,
+      rareWordsAround: around.words * Math.min(1, SURE_MATCH / topAround),
+      shareAround: around.words / (words.perfect || 1),
+      wordsInSitting: sitting.words / topSitting,
+      asked: around.asked / top,
+      meaning,
+      meaningAround: around.meaning,
+      meaningInSitting: sitting.meaning,
+      summary: gathered.lifts.get(doc) ?? 0,
+    };
+    if (place) return { record: place.turn, signals: turnSignals(search, place, match) };
+    const record = view.records[doc] as Entry | Summary;
+    return { record, signals: derivedSignals(search, record, match) };
+  });
+}

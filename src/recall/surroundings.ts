@@ -1,0 +1,92 @@
+import type { Gathered, Search } from "./gather.js";
+import type { Place } from "./timeline.js";
+
+const NEIGHBOURS_READ = 6;
+/** A model's entry may put a turn into the very words of a question. */
+const ENTRY_FADE = 0.9;
+
+/** What a turn and its neighbours hold together. */
+export interface Surroundings {
+  /** Each term counts once, where it is nearest, so a subject that is spread over a few messages adds up. */
+  words: number;
+  /** The nearest of the same speaker's other turns. */
+  meaning: number;
+  /** The words of the question that the turn follows. */
+  asked: number;
+}
+
+/** What a whole sitting holds. */
+export interface SittingMatch {
+  words: number;
+  meaning: number;
+}
+
+function sum(values: Float32Array): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i] as number;
+  return total;
+}
+
+/** Gives a function that reads around one record. Only a turn has neighbours. */
+export function surroundingsReader(search: Search, { closeness }: Gathered): (doc: number) => Surroundings {
+  const { timeline, words, admits } = search;
+  const best = new Float32Array(words.terms.length);
+
+  const walk = (place: Place, around: Surroundings, backInTime: boolean): void => {
+    let fade = backInTime ? place.traits.halfForwards : place.traits.halfBackwards;
+    let speaker = place.traits.speaker;
+    let exchanges = 0;
+    let near = backInTime ? place.before : place.after;
+    for (let steps = 0; near && steps < NEIGHBOURS_READ; steps++) {
+      const { doc, traits } = near;
+      const half = backInTime ? traits.halfForwards : traits.halfBackwards;
+      if (traits.speaker !== speaker) exchanges++;
+      speaker = traits.speaker;
+      fade *= half;
+      if (admits(doc)) {
+        words.raise(best, doc, fade);
+        if (speaker === place.traits.speaker)
+          around.meaning = Math.max(around.meaning, (closeness[doc] as number) * fade);
+        if (backInTime && exchanges === 1) around.asked = Math.max(around.asked, words.inQuestions(doc) * fade);
+      }
+      fade *= half;
+      near = backInTime ? near.before : near.after;
+    }
+  };
+
+  return (doc) => {
+    const place = timeline.places[doc];
+    if (!place) return { words: words.total(doc), meaning: 0, asked: 0 };
+    const around = { words: 0, meaning: 0, asked: 0 };
+    words.raise(best.fill(0), doc, 1);
+    for (const entry of place.derived)
+      if (words.total(entry) > 0 && admits(entry)) words.raise(best, entry, ENTRY_FADE);
+    walk(place, around, true);
+    walk(place, around, false);
+    around.words = sum(best);
+    return around;
+  };
+}
+
+/** By sitting: the terms that its best matches hold between them, and its nearest turn. */
+export function matchSittings({ timeline, words }: Search, gathered: Gathered): Map<number, SittingMatch> {
+  const sittings = new Map<number, SittingMatch>();
+  for (const doc of gathered.docs) {
+    const sitting = timeline.places[doc]?.sitting;
+    if (sitting === undefined) continue;
+    const match = sittings.get(sitting);
+    const meaning = gathered.closeness[doc] as number;
+    if (match) match.meaning = Math.max(match.meaning, meaning);
+    else sittings.set(sitting, { words: 0, meaning });
+  }
+  const terms = new Map<SittingMatch, Float32Array>();
+  for (const doc of gathered.wordSeeds) {
+    const match = sittings.get(timeline.places[doc]?.sitting ?? -1);
+    if (!match) continue;
+    const best = terms.get(match) ?? new Float32Array(words.terms.length);
+    terms.set(match, best);
+    words.raise(best, doc, 1);
+    match.words = sum(best);
+  }
+  return sittings;
+}
