@@ -158,12 +158,7 @@ function seedLabel(event: MemoryEvent, first: MemoryEvent): string {
 
 function summarize({ window, seeds }: SynthesisRequest): Synthesis {
   const own = chooseOwn(statementsOf(window));
-  const first = own[0]?.from.event;
-  if (!first)
-    return {
-      text: labelled(window.slice(0, 8).map(({ event }) => ({ label: ownLabel(event), text: `${event.text}.` }))),
-      seeds: [],
-    };
+  const first = (window[0] as EventWithEntries).event;
   const related = chooseRelated(seeds, own).sort((a, b) => (isBefore(a.from.event, b.from.event) ? -1 : 1));
   const text = labelled([
     ...own.map(({ entry, from }) => ({ label: ownLabel(from.event), text: underItsDay(entry.text, from.event) })),

@@ -5,7 +5,7 @@ import { isLasting, isLifeEvent, isSpecific } from "./rules/scores.js";
 import { isPlainAssistant } from "./rules/speakers.js";
 import { type Utterance, utterancesOf } from "./rules/utterance.js";
 import { narrated, withCapital } from "./rules/wording.js";
-import { FIRST_PERSON, isClause, isPleasantry, isWorthKeeping, pointsBack } from "./rules/worth.js";
+import { FIRST_PERSON, isClause, isPleasantry, isRequest, isWorthKeeping, pointsBack } from "./rules/worth.js";
 
 const MAX_CHARS = 72;
 const MIN_CHARS = 20;
@@ -14,27 +14,30 @@ const CLAUSE_END =
 const LOOSE_END = /(?: (?:an?|the|their|and|or|but|to|of|in|on|at|for|with|from|that|is|was|about))+$/;
 /** The subject of an event is mostly raised in its first turns, so later ones count for less, up to this one. */
 const LATEST_PLACE = 5;
+const OPENING_REQUEST = 6;
+const UNFIT = -100;
+
+function newsworthiness(utterance: Utterance): number {
+  const { text, turn } = utterance;
+  if (!isWorthKeeping(utterance, Boolean(turn.dates?.length))) return 0;
+  return (
+    2 + 2 * Number(isLifeEvent(text)) + Number(isSpecific(text) || isLasting(text)) + Number(FIRST_PERSON.test(text))
+  );
+}
+
+function needsContext(utterance: Utterance): boolean {
+  const { text, isQuestion } = utterance;
+  return pointsBack(utterance) || /\b(?:s?he|him|her|you|your|we)\b/i.test(text) || (!isQuestion && !isClause(text));
+}
 
 /** Prefers early news whose words the rest of the event takes up. */
 function merit(utterance: Utterance, place: number, uses: ReadonlyMap<string, number>): number {
-  const { text, terms, sentiment, isQuestion, turn } = utterance;
-  if (terms.size === 0 || isPleasantry(utterance)) return -10;
-  const echoes = [...terms].filter((term) => (uses.get(term) ?? 0) > 1).length;
-  const reports = isWorthKeeping(utterance, Boolean(turn.dates?.length));
-  const news = reports
-    ? 2 + 2 * Number(isLifeEvent(text)) + Number(isSpecific(text) || isLasting(text)) + Number(FIRST_PERSON.test(text))
-    : 0;
-  const leans =
-    pointsBack(utterance) || /\b(?:s?he|him|her|you|your|we)\b/i.test(text) || (!isQuestion && !isClause(text));
-  return (
-    news +
-    Math.min(3, echoes) +
-    Math.min(3, terms.size) / 2 -
-    sentiment -
-    place * 0.8 -
-    3 * Number(leans) -
-    5 * Number(isPlainAssistant(turn))
-  );
+  const { terms, sentiment, turn } = utterance;
+  if (terms.size === 0 || isPleasantry(utterance)) return UNFIT;
+  const echoes = Math.min(3, [...terms].filter((term) => (uses.get(term) ?? 0) > 1).length);
+  if (place === 0 && isRequest(utterance)) return OPENING_REQUEST + echoes;
+  const faults = sentiment + place * 0.8 + 3 * Number(needsContext(utterance)) + 5 * Number(isPlainAssistant(turn));
+  return newsworthiness(utterance) + echoes + Math.min(3, terms.size) / 2 - faults;
 }
 
 function firstClause(text: string): string {
@@ -51,7 +54,7 @@ function shortened(text: string): string {
 }
 
 function headline(utterance: Utterance): string {
-  if (utterance.isQuestion || !utterance.isEnglish) return withCapital(utterance.text);
+  if (utterance.isQuestion || isRequest(utterance) || !utterance.isEnglish) return withCapital(utterance.text);
   const clause = { ...utterance, text: firstClause(withoutLead(utterance).text) };
   return (isPlainAssistant(clause.turn) ? undefined : narrated(clause, withoutDates)) ?? withCapital(clause.text);
 }
@@ -66,7 +69,5 @@ export function eventTitle(turns: readonly Turn[]): string {
     all.map((utterance) => ({ utterance, merit: merit(utterance, Math.min(at, LATEST_PLACE), uses) })),
   );
   const best = ranked.sort((a, b) => b.merit - a.merit)[0];
-  return shortened(
-    best && best.merit > -10 ? headline(best.utterance) : `A short exchange with ${speakers.join(" and ")}`,
-  );
+  return shortened(best && best.merit > UNFIT ? headline(best.utterance) : `Messages from ${speakers.join(" and ")}`);
 }

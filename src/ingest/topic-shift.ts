@@ -54,7 +54,9 @@ function opensSubject([first, ...rest]: readonly Reading[]): boolean {
   if (!first || first.terms.size < 2) return false;
   const takenUp = countShared(first.terms, termsOf(rest.slice(0, 3)));
   const asks = first.terms.size >= 3 && ASKS.test(first.turn.text.slice(-40));
-  return RESPONDS.test(first.turn.text) ? takenUp + Number(asks) >= 3 : takenUp > 0 || asks;
+  return RESPONDS.test(first.turn.text)
+    ? takenUp + Number(asks) + Number(first.terms.size >= 6) >= 3
+    : takenUp > 0 || asks;
 }
 
 /** Two short remarks are an aside. A question with a full answer is an event. */

@@ -82,7 +82,7 @@ function spellWholeMonths(from: Day, to: Day): string {
 export function spellDays([from, to]: Days): SpeltDays {
   if (from === to) return { preposition: "on", name: spellDay(from) };
   if (partsOf(from).date === 1 && partsOf(to + 1).date === 1) {
-    return { preposition: "in", name: spellWholeMonths(from, to) };
+    return { preposition: to - from > 365 ? "around" : "in", name: spellWholeMonths(from, to) };
   }
   if (weekdayOf(to) === 6 && to - from === 6) return { preposition: "in", name: `the week of ${spellDay(from)}` };
   if (weekdayOf(to) === 6 && to - from === 1) return { preposition: "on", name: `the weekend of ${spellDay(from)}` };

@@ -21,7 +21,7 @@ const EMPTY = wordSet(`
   giving go goes going gone gonna got gotta guess guys ha haha hahaha hear heard hello help helped helping helps hey hi
   hmm honestly idea idk keep keeping keeps kinda knew know last lately later life like little lmao lol long look looked
   looking looks lot lots love loved made make makes making many may maybe mean means meant might month morning need
-  never new news next night nobody nope nothing omg one ones people photo pic pics picture please pretty probably put quite rather
+  never new news next night nobody nope nothing omg one ones people photo pic pics picture please pretty probably put question quite rather
   ready real recently right said say see seeing seems seen share sharing since someone sometimes soon sound sounds stay
   still stuff sure take takes taking talk talked talking tell thing things think thinking thought time times today
   together told tomorrow tonight tons took totally true truly try trying u ur wait wanna want wanted way ways week well

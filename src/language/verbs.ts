@@ -5,7 +5,8 @@ const IRREGULAR_PASTS = wordSet(`
   drew drove dug fed fell felt flew forgave forgot fought found froze gave got grew had hadn't heard held hid hung kept
   knew laid learnt led left lent lit lost made meant met paid ran rang rode rose said sang sank sat saw sent shook shot
   slept slid sold sought spent spoke stole stood struck stuck swam swept swore taught thought threw told took tore
-  understood was wasn't went were weren't withdrew woke won wore wrote`);
+  understood retook rewrote rebuilt redid overcame overheard overslept undertook underwent mistook misunderstood
+  outgrew fled sped spun stung swung wept was wasn't went were weren't withdrew woke won wore wrote`);
 const PRESENTS_IN_ED = wordSet(
   "bed bleed breed embed exceed feed hundred indeed need proceed red seed shed speed succeed weed",
 );
@@ -33,14 +34,6 @@ export function isPastVerb(word: string): boolean {
   return IRREGULAR_PASTS.has(word) || (word.length > 3 && word.endsWith("ed") && !PRESENTS_IN_ED.has(word));
 }
 
-/** "lives", "watches", "studies". */
-export function isThirdPersonVerb(word: string): boolean {
-  if (!word.endsWith("s")) return false;
-  return [word.slice(0, -1), word.slice(0, -2), `${word.slice(0, -3)}y`].some(
-    (base) => (BASE_VERBS.has(base) || TENSELESS_VERBS.has(base)) && thirdPersonOf(base) === word,
-  );
-}
-
 /** Whether a lower-case word can be the verb of "she" or "it". */
 export function isFiniteVerb(word: string): boolean {
   return PRESENT_AUXILIARIES.has(word) || MODALS.has(word) || isPastVerb(word) || isThirdPersonVerb(word);
@@ -58,4 +51,11 @@ export function thirdPersonOf(base: string): string {
   if (irregular) return irregular;
   if (/[^aeiou]y$/.test(base)) return `${base.slice(0, -1)}ies`;
   return /(?:s|sh|ch|x|z|[^o]o)$/.test(base) ? `${base}es` : `${base}s`;
+}
+
+const THIRD_PERSON_VERBS = new Set([...BASE_VERBS, ...TENSELESS_VERBS].map(thirdPersonOf));
+
+/** "lives", "watches", "studies". */
+export function isThirdPersonVerb(word: string): boolean {
+  return THIRD_PERSON_VERBS.has(word);
 }

@@ -27,6 +27,18 @@ test.each([
   expect(texts(await factsOf(`Ana: ${said}`))).toEqual([fact]);
 });
 
+test("a listener's name is dropped from an address, but not from a list, and a place is no subject", async () => {
+  const facts = await factsOf(
+    "Ben: Hi!",
+    "Ana: I bought a kayak, Ben! I invited Tom, Ben. My trip to Rome cost 900 euros.",
+  );
+  expect(facts.map(({ text, subject }) => [text, subject])).toEqual([
+    ["Ana bought a kayak.", "Ana"],
+    ["Ana invited Tom, Ben.", "Ana"],
+    ["Ana's trip to Rome cost 900 euros.", "Ana"],
+  ]);
+});
+
 test("small talk, praise, questions and code give nothing", async () => {
   const { facts, relations } = await learn(
     chat([

@@ -23,6 +23,7 @@ function questionIn(speech: readonly Utterance[]): Utterance | undefined {
   const [before, last] = [speech[at - 1], speech[at]];
   if (!last || last.text.length > QUESTION_MAX_CHARS) return undefined;
   if (last.terms.size > 0 || WH_QUESTION.test(last.text)) return last;
+  if (last.text.split(" ").length > 4 || /^your?\b/i.test(before?.text ?? "")) return undefined;
   if (before?.turn !== last.turn || before.terms.size === 0 || before.text.length > QUESTION_MAX_CHARS)
     return undefined;
   return {

@@ -24,8 +24,10 @@ interface Mention {
 }
 
 export const REFERENT_TURNS = 4;
+const REFERENT_SENTENCES = 12;
 const PRONOUN = /\b(?:s?he|him|his|her)\b(?:'(?:s|ll|d))?/i;
-const NAME = String.raw`(?:(?:Mrs?|Ms|Dr|Prof)\.? )?\p{Lu}[\p{Ll}-]+(?: \p{Lu}[\p{Ll}-]+)?`;
+const NAME_WORD = String.raw`\p{Lu}[\p{Ll}-]+(?:\p{Lu}\p{Ll}+)?`;
+const NAME = String.raw`(?:(?:Mrs?|Ms|Dr|Prof)\.? )?${NAME_WORD}(?: ${NAME_WORD})?`;
 const MENTION = new RegExp(
   String.raw`\b(?:(?<owner>[Mm]y|[Oo]ur|[Yy]our|[Tt]he|[Aa]n?) (?:[a-z]+ )??(?<noun>${[...PERSONS].join("|")})\b(?:,? (?:(?:is )?(?:called|named) )?(?<called>${NAME}))?|(?<name>${NAME}))`,
   "gu",
@@ -50,12 +52,12 @@ function isName(name: string): boolean {
 /** The name that a sentence starts with. Its capital proves nothing there, so a verb has to follow. */
 export function leadingName(text: string): string | undefined {
   const [, name = "", next = ""] = LEADING_NAME.exec(text) ?? [];
-  const word = name.toLowerCase();
+  const word = name.toLowerCase().split(" ")[0] ?? "";
   const isCommon =
     COMMON_NOUNS.has(word) ||
     BASE_VERBS.has(word) ||
     PERSONS.has(word) ||
-    /(?:...ing|...ed|tion|ness|ment|[^aeiuys]s)$/.test(word);
+    /(?:...ing|...ed|tion|ness|ment|[^aeiuysr]s)$/.test(word);
   const isVerb = next === "'s" || (isFiniteVerb(next.trim()) && !/^ (?:are|were|have|do)$/.test(next));
   return isVerb && !isCommon && isName(name) ? name : undefined;
 }
@@ -101,8 +103,9 @@ function findReferent(
   speakers: readonly string[],
 ): Referent | undefined {
   const turns = new Set<Turn>();
+  let read = 0;
   for (const { text, turn } of earlier) {
-    if (turns.add(turn).size > REFERENT_TURNS + 1) break;
+    if (turns.add(turn).size > REFERENT_TURNS + 1 || ++read > REFERENT_SENTENCES) break;
     const names = new Set(fitting(mentionsIn(text, turn, speakers), pronoun, text).map(({ name }) => name));
     const [name] = names;
     if (name) return names.size === 1 ? { name, turn } : undefined;

@@ -1,4 +1,4 @@
-import { subjectTerms } from "../../language/substance.js";
+import { hasSubstance } from "../../language/substance.js";
 import { BASE_VERBS, isFiniteVerb, isPastVerb } from "../../language/verbs.js";
 import { PERSONS } from "./people.js";
 
@@ -19,7 +19,7 @@ const FIGURE = /\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|dozen|hundr
 const PROPER_NAME = /[a-z,] \p{Lu}\p{Ll}/u;
 
 function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[a-z']+/g) ?? [];
+  return text.toLowerCase().match(/[a-z']+|[^\0-\x7f]{1,8}/g) ?? [];
 }
 
 /** Whether a sentence tells who someone is, what they like or what they tend to do. */
@@ -60,14 +60,15 @@ export function abstractionOf(text: string): number {
 /** From 0.2 for a passing remark to 1 for what changes a life. */
 export function importanceOf(text: string): number {
   const start = text.slice(0, READ_CHARS);
+  const all = wordsOf(start);
   const points = [
     LIFE_EVENT.test(start) ? 30 : MILESTONE.test(start) ? 15 : 0,
     IDENTITY.test(start) || PREFERENCE.test(start) ? 30 : HABIT.test(start) ? 20 : 0,
     /\b(?:allerg|diabet|medication|diagnos|pregnan|died|passed away)/i.test(start) ? 15 : 0,
     HAPPENING.test(start) ? 10 : 0,
     isSpecific(start) ? 10 : 0,
-    wordsOf(start).some((word) => PERSONS.has(word)) ? 5 : 0,
-    Math.min(10, 2 * subjectTerms(start).size),
+    all.some((word) => PERSONS.has(word)) ? 5 : 0,
+    Math.min(10, 2 * all.filter(hasSubstance).length),
   ];
   return (
     Math.min(

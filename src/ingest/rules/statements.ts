@@ -1,6 +1,7 @@
 import type { DateRange, Turn } from "../../domain/records.js";
 import { occurrenceOf } from "./dated-text.js";
 import { followsOn, withoutLead } from "./links.js";
+import { PERSONS } from "./people.js";
 import { leadingName, type Referent, withReferent } from "./referent.js";
 import { isLifeEvent, isSpecific } from "./scores.js";
 import { type Slot, slotClauses, slotOf } from "./slots.js";
@@ -26,8 +27,11 @@ const MAX_SENTENCES = 3;
 const MAX_CHARS = 260;
 /** What follows these is a draft, an exercise or a part, whose "I" is someone else. */
 const MAKE_BELIEVE =
-  /\b(?:translate|pretend|imagine|suppose|role-?play|proofread|rewrite|rephrase|hypothetical\w*|act as|(?:write|draft|check|correct|edit|summari[sz]e) (?:an?|my|this|the following) (?:\w+ )?(?:story|poem|email|letter|essay|sentence|text|message|post|bio))\b/i;
-const NAMED_RELATIVE = /^My (?:[a-z]+ ){1,2}(\p{Lu}\p{Ll}+)/u;
+  /(?:^|\b(?:please|you|let's|now) )(?:translate|pretend|imagine|suppose|role-?play|proofread|rewrite|rephrase|hypothetical\w*|act as|(?:write|draft|check|correct|edit|summari[sz]e) (?:an?|my|this|the following) (?:\w+ )?(?:story|poem|email|letter|essay|sentence|text|message|post|bio))\b/i;
+const NAMED_RELATIVE = new RegExp(
+  String.raw`^(?:My|Our) (?:[a-z]+ )?(?:${[...PERSONS].join("|")}),? (\p{Lu}\p{Ll}+)`,
+  "u",
+);
 
 function subjectOf({ text, turn }: Utterance, referent: Referent | undefined): string {
   const isOwn = /\b(?:I|me)\b/.test(text);
@@ -46,6 +50,13 @@ function addsDetail(utterance: Utterance, isAboutSomeone = false): boolean {
   const isAddressed = /\byour?\b/i.test(text);
   if (isQuestion || isAddressed || isPleasantry(utterance) || !isClause(text)) return false;
   return terms.size - sentiment >= (isAboutSomeone || isSpecific(text) ? 1 : 2);
+}
+
+/** "They accepted my offer yesterday" is worth having even if who they are is lost. */
+function isNewsAnyway({ text, terms }: Utterance, occurredAt: DateRange | undefined): boolean {
+  return (
+    FIRST_PERSON.test(text) && terms.size >= 2 && (occurredAt !== undefined || isSpecific(text) || isLifeEvent(text))
+  );
 }
 
 /** Reads an event sentence by sentence, and keeps what a later reader would want to know. */
@@ -95,7 +106,6 @@ export class StatementReader {
     if (said.isQuestion || (said.turn.role === "assistant" && isBoilerplate(said))) return undefined;
     const { utterance, referent, isDangling } =
       said.isEnglish && !mustQuote ? withReferent(said, this.#lookBack(), this.speakers) : { utterance: said };
-    const { text } = utterance;
     const occurredAt = occurrenceOf(said.text, said.turn);
     const leans = isDangling || pointsBack(withoutLead(said));
     if (leans && previous && canLeanOn(previous, said) && (occurredAt || addsDetail(said, isDangling))) {
@@ -104,11 +114,7 @@ export class StatementReader {
       this.#latest = previous;
       return undefined;
     }
-    const standsAnyway =
-      FIRST_PERSON.test(text) &&
-      said.terms.size >= 2 &&
-      (occurredAt !== undefined || isSpecific(text) || isLifeEvent(text));
-    if (leans && !standsAnyway) return undefined;
+    if (leans && !isNewsAnyway(utterance, occurredAt)) return undefined;
     const isAnchored = occurredAt !== undefined || (referent !== undefined && said.sentiment === 0);
     const follows = followsOn(said) ? this.#lead(said, previous) : undefined;
     const isSequel = follows !== undefined && said.terms.size > said.sentiment;
@@ -118,7 +124,7 @@ export class StatementReader {
       subject: mustQuote ? said.turn.speaker : subjectOf(utterance, referent),
       occurredAt,
       slot: mustQuote ? undefined : slotOf(said, occurredAt),
-      namedIn: [...(referent ? [referent.turn] : []), ...((follows && previous?.namedIn) || [])],
+      namedIn: [referent?.turn ?? [], follows && previous ? previous.namedIn : []].flat(),
       follows,
       mustQuote,
     };
