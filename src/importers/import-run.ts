@@ -1,7 +1,8 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { MemoryError } from "../domain/memory-error.js";
+import { hasCode, MemoryError } from "../domain/memory-error.js";
 import type { Engine } from "../engine/engine.js";
 import { storeTurns } from "../ingest/store-turns.js";
+import { restore } from "../portability/restore.js";
 import { type Conversation, type Place, Refusal } from "./conversation.js";
 import type { ExportFile } from "./files/export-file.js";
 import { lines } from "./files/text.js";
@@ -17,6 +18,10 @@ import { TokenSample } from "./token-sample.js";
 export type Mode = "check" | "count" | "store";
 
 const BATCH_TURNS = 500;
+
+async function* lineTexts(file: ExportFile): AsyncGenerator<string> {
+  for await (const { text } of lines(file)) yield text;
+}
 
 /** One reading of an import from end to end. */
 export class ImportRun {
@@ -48,8 +53,17 @@ export class ImportRun {
   }
 
   async #restore(file: ExportFile): Promise<void> {
-    void lines;
-    throw new Refusal({ file: file.path }, "restore is not wired", "");
+    const { userId, me, conversationId, metadata } = this.input;
+    if (me || conversationId || metadata) {
+      this.tally.warn(`${file.path} is restored as it was exported: --me, --conversation and --metadata do not apply.`);
+    }
+    const request = { userId, lines: lineTexts(file), dryRun: this.mode !== "store" };
+    const restored = await restore(this.engine, request).catch((error) => {
+      if (error instanceof Refusal || !hasCode(error, "INVALID_INPUT", "SCHEMA_TOO_NEW")) throw error;
+      throw new MemoryError({ code: error.code, problem: `${file.path}:`, remedy: error.message });
+    });
+    const { counts } = this.tally;
+    for (const name of Object.keys(counts) as (keyof typeof counts)[]) counts[name] += restored[name];
   }
 
   #turnsOf(conversation: Conversation, source: ImportFormat): ImportedTurn[] {

@@ -58,6 +58,17 @@ describe("importing again", () => {
     expect(await said()).toEqual(["Ana: note 4"]);
   });
 
+  test("restores eventmem's own export, and names the file when it is damaged", async () => {
+    await load(whatsApp(0, 4));
+    const exported = [];
+    for await (const line of await kit.memory.export({ userId: "ana" })) exported.push(line.trimEnd());
+    const cut = kit.write("cut.jsonl", exported.slice(0, -1).join("\n"));
+    await expect(kit.run(cut, { userId: "ben" })).rejects.toMatchObject(refusal(/cut\.jsonl: The export/));
+    const report = await load(exported.join("\r\n"), { userId: "ben" });
+    expect(report).toMatchObject({ formats: ["eventmem"], conversations: 1, turns: 4, added: 4 });
+    expect(await said("ben")).toEqual(await said());
+  });
+
   test("finishes an import that was stopped, with nothing doubled", async () => {
     const path = kit.write("long.json", chat(...Array.from({ length: 1200 }, (_, i) => `note ${i}`)));
     const options = { store: `${kit.folder}/memory.db`, embedder: false, llm: false, worker: false } as const;
