@@ -1,5 +1,6 @@
 export type { Item } from "./domain/item.js";
 export { MemoryError, type MemoryErrorCode } from "./domain/memory-error.js";
+export type { ImportOptions, ImportReport } from "./importers/import-input.js";
 export type { Message } from "./ingest/add.js";
 export type { Memory } from "./memory.js";
 export { openMemory } from "./open.js";

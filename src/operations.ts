@@ -6,7 +6,7 @@ import { timelineInput } from "./browse/timeline.js";
 import { usersInput } from "./browse/users.js";
 import { endConversationInput } from "./consolidate/end-conversation.js";
 import { summarizeInput } from "./consolidate/summarize.js";
-import { forgetInput } from "./forget/forget.js";
+import { forgetInput } from "./forget/select.js";
 import { importFileInput } from "./importers/import-input.js";
 import { addInput } from "./ingest/add.js";
 import { backupInput } from "./maintenance/backup.js";

@@ -42,3 +42,7 @@ export function formatItems(items: readonly Item[], whenEmpty = "Nothing found."
 export function morePages({ cursor }: { cursor?: string }): string {
   return cursor === undefined ? "" : `\nThere is more: add --cursor=${cursor}`;
 }
+
+export function formatEstimate({ calls, inputTokens }: { calls: number; inputTokens: number }): string {
+  return `With an LLM that is about ${plural(calls, "call")} and ${plural(inputTokens, "input token")}.`;
+}

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packageFile } from "../domain/package-file.js";
 import { addCommand } from "./commands/add.js";
-import { getCommand, listCommand, usersCommand } from "./commands/browse.js";
+import { getCommand, listCommand, timelineCommand, usersCommand } from "./commands/browse.js";
+import { endConversationCommand, rebuildCommand } from "./commands/derive.js";
 import { forgetCommands } from "./commands/forget.js";
 import { importCommands } from "./commands/import.js";
 import { locomoCommands } from "./commands/locomo.js";
@@ -18,10 +19,10 @@ import { withCommonFlags } from "./settings.js";
 
 const GROUPS: Record<string, Command[]> = {
   "Put in:": [...importCommands, addCommand],
-  "Find:": [recallCommand, searchCommand, askCommand, listCommand, getCommand, ...shellCommands],
-  "Organise:": [summarizeCommand, ...topicCommands, ...sceneCommands, ...forgetCommands],
+  "Find:": [recallCommand, searchCommand, askCommand, listCommand, timelineCommand, getCommand, ...shellCommands],
+  "Organise:": [summarizeCommand, endConversationCommand, ...topicCommands, ...sceneCommands, ...forgetCommands],
   "Serve:": serveCommands,
-  "Operate:": [statusCommand, retryCommand, usersCommand, ...operateCommands, ...locomoCommands],
+  "Operate:": [statusCommand, retryCommand, usersCommand, rebuildCommand, ...operateCommands, ...locomoCommands],
 };
 
 export function buildProgram(): Command {

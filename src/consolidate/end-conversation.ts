@@ -1,15 +1,19 @@
 import { z } from "zod";
-import { userId } from "../domain/input.js";
+import { identifier, userId } from "../domain/input.js";
 import type { Item } from "../domain/item.js";
 import type { Engine } from "../engine/engine.js";
+import { refuseFailedWork } from "../worker/flush.js";
 import type { JobRunner } from "../worker/job-runner.js";
+import { summarize } from "./summarize.js";
 
-export const endConversationInput = z.strictObject({ userId });
+export const endConversationInput = z.strictObject({ userId, conversationId: identifier.default("default") });
 
 export async function endConversation(
-  _engine: Engine,
-  _runner: JobRunner,
-  _input: z.output<typeof endConversationInput>,
+  engine: Engine,
+  runner: JobRunner,
+  input: z.output<typeof endConversationInput>,
 ): Promise<{ summaries: Item[] }> {
-  throw new Error("endConversation is not built yet");
+  const result = await summarize(engine, runner, { ...input, processAll: true });
+  await refuseFailedWork(engine, { userId: input.userId, tasks: ["extract"], lane: input.conversationId });
+  return result;
 }

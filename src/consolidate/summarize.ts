@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { userId } from "../domain/input.js";
+import { identifier, userId } from "../domain/input.js";
 import type { Item } from "../domain/item.js";
 import { asMemoryError } from "../domain/memory-error.js";
 import { type Summary, sumTokens, type Turn } from "../domain/records.js";
@@ -8,6 +8,7 @@ import { SUMMARIZE_JOB } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import type { JobRun } from "../engine/job.js";
 import { llmRequiredByStore, mayDerive } from "../engine/llm-policy.js";
+import { usersIn } from "../engine/users-in.js";
 import { estimateExtraction } from "../ingest/estimate.js";
 import { toItem } from "../view/to-item.js";
 import { finishExtraction, finishJobs, refuseFailedWork } from "../worker/flush.js";
@@ -15,12 +16,11 @@ import { holdJob } from "../worker/hold-job.js";
 import type { JobRunner } from "../worker/job-runner.js";
 import { planSummaries, rewritableSummaries, storedGrid, writeSummaries } from "./consolidate.js";
 import { estimateSummaries } from "./llm-synthesizer.js";
-import { type Grid, planWindows } from "./windows.js";
-
-const USERS_PER_PAGE = 500;
+import { type Grid, planWindows, type Window } from "./windows.js";
 
 export const summarizeInput = z.strictObject({
   userId: userId.optional(),
+  conversationId: identifier.optional().describe("Only the windows in which this conversation has entries."),
   timeWindow: z.int().min(1).max(1e10).optional().describe("Seconds in a window. The stored value, at first 3600."),
   topK: z.int().min(0).max(1000).optional().describe("How many related entries seed a window. At first 15."),
   retrievalScope: z.enum(["historical", "global"]).optional().describe('"global" also takes seeds from later events.'),
@@ -40,6 +40,13 @@ export interface SummarizeResult {
 function askedGrid(stored: Grid, input: SummarizeInput): Grid {
   const { timeWindow = stored.timeWindow, topK = stored.topK, retrievalScope = stored.retrievalScope } = input;
   return { timeWindow, topK, retrievalScope };
+}
+
+function askedWindows(missing: Window[], { conversationId, processAll }: SummarizeInput): Window[] {
+  const asked = missing.filter(
+    ({ entries }) => conversationId === undefined || entries.some((entry) => entry.conversationId === conversationId),
+  );
+  return processAll ? asked : asked.slice(0, 1);
 }
 
 /** Other settings replace the grid and its summaries. */
@@ -66,12 +73,12 @@ async function summarizeUser(
   input: SummarizeInput,
 ): Promise<Item[]> {
   const written = new Set<string>();
-  await finishExtraction(engine, runner, { userId });
+  await finishExtraction(engine, runner, { userId, conversationId: input.conversationId });
   await embedIfPossible(engine, runner, userId);
   await holdJob(engine, runner, { userId, ...SUMMARIZE_JOB }, async (_, run) => {
     await adoptGrid(engine, run, input);
     const plan = await planSummaries(engine, run);
-    await writeSummaries(engine, plan, input.processAll ? plan.missing : plan.missing.slice(0, 1), written);
+    await writeSummaries(engine, plan, askedWindows(plan.missing, input), written);
     return plan.missing.every(({ id }) => written.has(id)) ? undefined : engine.clock.now();
   });
   if (written.size === 0) return [];
@@ -83,14 +90,6 @@ async function summarizeUser(
     .map((summary) => toItem(view, summary));
 }
 
-async function* usersIn({ store }: Engine, userId: string | undefined): AsyncGenerator<string> {
-  if (userId !== undefined) return yield userId;
-  for (let page = await store.records.users({ limit: USERS_PER_PAGE }); page.length > 0; ) {
-    yield* page;
-    page = await store.records.users({ after: page.at(-1), limit: USERS_PER_PAGE });
-  }
-}
-
 async function estimate(engine: Engine, input: SummarizeInput): Promise<SummarizeResult["estimate"]> {
   const total = { windows: 0, turns: 0, calls: 0, inputTokens: 0 };
   for await (const userId of usersIn(engine, input.userId)) {
@@ -99,7 +98,7 @@ async function estimate(engine: Engine, input: SummarizeInput): Promise<Summariz
     const missing = planWindows(view, askedGrid(await storedGrid(engine, userId), input)).filter(
       ({ id }) => !view.get(id),
     );
-    const windows = input.processAll ? missing : missing.slice(0, 1);
+    const windows = askedWindows(missing, input);
     const extraction = estimateExtraction(
       engine,
       sumTokens(waiting.flatMap((id) => (view.get(id) as Turn | undefined) ?? [])),

@@ -42,7 +42,8 @@ export function windowKeyOf({ saidAt, conversationId }: Dated, grid: Grid): stri
 }
 
 export function eventOf(view: UserView, entry: Entry): MemoryEvent | undefined {
-  return entry.eventId === undefined ? undefined : (view.get(entry.eventId) as MemoryEvent | undefined);
+  const event = view.get(entry.eventId ?? "");
+  return event?.kind === "event" ? event : undefined;
 }
 
 export function groupByEvent(view: UserView, entries: readonly Entry[]): EventWithEntries[] {
@@ -57,7 +58,7 @@ export function groupByEvent(view: UserView, entries: readonly Entry[]): EventWi
 
 /** Retention has removed events that it covers, so it could never be written again. */
 export function hasOutlivedItsEvents(view: UserView, summary: Summary): boolean {
-  return summary.eventIds.some((id) => view.get(id) === undefined);
+  return summary.eventIds.some((id) => view.get(id)?.kind !== "event");
 }
 
 function splitAtTokenCap(entries: readonly Entry[]): Entry[][] {

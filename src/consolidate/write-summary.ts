@@ -1,6 +1,6 @@
 import { hasCode } from "../domain/memory-error.js";
 import { byTime, type Entry, type Summary, type Unsaved } from "../domain/records.js";
-import { embedChores, SUMMARIZE_JOB } from "../engine/chores.js";
+import { EXPIRE_JOB, embedChores, SUMMARIZE_JOB } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import { failureOf, type JobRun } from "../engine/job.js";
 import { countTokens } from "../language/tokens.js";
@@ -55,6 +55,8 @@ export async function writeSummary(
       remove: outdated,
       put: [summary],
       chores: embedChores([summary]),
+      // Retention waits for a window's summary.
+      wake: [EXPIRE_JOB],
     });
   } catch (error) {
     if (!hasCode(error, "UNUSABLE_REPLY")) throw error;

@@ -60,7 +60,7 @@ export interface ExpiredTurn extends TurnOrigin {
   kind: "expired";
 }
 
-/** A forgotten turn. */
+/** A forgotten turn, or a forgotten note, whose `conversationId` is empty. */
 export interface Tombstone extends TurnIdentity {
   kind: "tombstone";
 }
@@ -88,6 +88,13 @@ export interface MemoryEvent extends Derived {
   seen: string[];
 }
 
+/** An event that retention has removed. It links the items that outlived it to their turns, for `forget`. */
+export interface ExpiredEvent extends Stored {
+  kind: "expiredEvent";
+  cites: string[];
+  seen: string[];
+}
+
 export interface Entry extends Derived {
   kind: "fact" | "relation";
   /** Absent for a note from `remember` and for a curator's entry. */
@@ -102,6 +109,8 @@ export interface Entry extends Derived {
   value?: string;
   /** The id of the entry that this note corrects, which may since have been forgotten. */
   replaces?: string;
+  /** A note that was given no time, so that notes of one millisecond go by arrival. */
+  saidOnArrival?: true;
   /** From 0, a single happening, to 1, who someone is. */
   abstraction: number;
   importance: number;
@@ -142,7 +151,7 @@ export interface Curation extends Stored {
 /** The records that callers see, as an `Item`. */
 export type Recallable = Turn | MemoryEvent | Entry | Summary;
 export type TurnTrace = Turn | ExpiredTurn | Tombstone;
-export type MemoryRecord = Recallable | ExpiredTurn | Tombstone | TopicDescription | Curation;
+export type MemoryRecord = Recallable | ExpiredTurn | ExpiredEvent | Tombstone | TopicDescription | Curation;
 
 /** A record on its way into the store. */
 export type Unsaved<R extends MemoryRecord = MemoryRecord> = R extends unknown ? Omit<R, "seq"> : never;

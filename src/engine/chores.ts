@@ -1,10 +1,13 @@
-import type { Unsaved } from "../domain/records.js";
+import type { MemoryEvent, Unsaved } from "../domain/records.js";
 import type { Chore, JobKey } from "../ports/store.js";
 
 export const EMBED_JOB: JobKey = { task: "embed", lane: "" };
 export const INDEX_JOB: JobKey = { task: "index", lane: "" };
 export const SUMMARIZE_JOB: JobKey = { task: "summarize", lane: "" };
+export const EXPIRE_JOB: JobKey = { task: "expire", lane: "" };
 export const UPKEEP_JOB: JobKey = { task: "upkeep", lane: "" };
+/** The jobs that look over a user's events and entries whenever those change. */
+export const REVIEW_JOBS: readonly JobKey[] = [SUMMARIZE_JOB, EXPIRE_JOB, UPKEEP_JOB];
 
 export function extractChore(turn: { id: string; conversationId: string }, closes = false): Chore {
   return { task: "extract", lane: turn.conversationId, recordId: turn.id, closes };
@@ -23,4 +26,13 @@ export function choresFor(records: readonly Unsaved[]): Chore[] {
     ...records.flatMap((record) => (record.kind === "turn" ? extractChore(record) : [])),
     ...embedChores(records),
   ];
+}
+
+/** Queues the turns of events again, but for those in `except`. Each event keeps its end. */
+export function reextractChores(events: readonly MemoryEvent[], except: ReadonlySet<string> = new Set()): Chore[] {
+  return events.flatMap(({ cites, conversationId }) =>
+    cites
+      .filter((id) => !except.has(id))
+      .map((id, index, kept) => extractChore({ id, conversationId }, index === kept.length - 1)),
+  );
 }

@@ -8,6 +8,11 @@ export async function noteLlmUse({ llm, store }: Engine): Promise<void> {
   if (llm) await store.ledger.putSetting(SETTING, "llm", { replace: true });
 }
 
+/** For a store whose every entry has been made again by the rules. */
+export async function noteRulesOnly({ store }: Engine): Promise<void> {
+  await store.ledger.putSetting(SETTING, "rules", { replace: true });
+}
+
 /** Whether this process may write entries and summaries. Rules never stand in for an LLM unasked. */
 export async function mayDerive({ llm, settings, store }: Engine): Promise<boolean> {
   return llm !== undefined || settings.rulesChosen || (await store.ledger.setting(SETTING)) !== "llm";

@@ -1,11 +1,96 @@
-import { z } from "zod";
-import { userId } from "../domain/input.js";
+import { hashOf } from "../domain/hash.js";
+import { withDescendants } from "../domain/lineage.js";
+import { isEntry, type MemoryRecord, type Tombstone, type Unsaved } from "../domain/records.js";
+import { REVIEW_JOBS, reextractChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
+import type { Change } from "../ports/store.js";
+import { isNarrowed, type Selection, type Source, selectSources } from "./select.js";
 
-export const forgetInput = z.strictObject({ userId });
+export interface ForgetReceipt {
+  turns: number;
+  events: number;
+  entries: number;
+  summaries: number;
+  /** Turns that stay, and are extracted again because their entries were made with a forgotten turn in view. */
+  requeued: number;
+  dryRun: boolean;
+}
 
-export type ForgetReceipt = Record<string, never>;
+type Counts = Omit<ForgetReceipt, "dryRun">;
 
-export async function forget(_engine: Engine, _input: z.output<typeof forgetInput>): Promise<ForgetReceipt> {
-  throw new Error("forget is not built yet");
+function countsOf(gone: readonly MemoryRecord[], requeued: number): Counts {
+  const count = (...kinds: MemoryRecord["kind"][]): number => gone.filter(({ kind }) => kinds.includes(kind)).length;
+  return {
+    turns: count("turn", "expired"),
+    events: count("event"),
+    entries: count("fact", "relation"),
+    summaries: count("summary"),
+    requeued,
+  };
+}
+
+/** The id of the tombstone that keeps a restore from bringing a note back. */
+export function noteTombstoneId(noteId: string): string {
+  return hashOf("forgotten", noteId);
+}
+
+function turnTombstones(sources: readonly Source[]): Tombstone[] {
+  return sources.flatMap((source) => {
+    if (isEntry(source)) return [];
+    const { id, seq, conversationId, key, digest } = source;
+    return { kind: "tombstone", id, seq, conversationId, key, digest };
+  });
+}
+
+function noteTombstones(sources: readonly Source[]): Unsaved<Tombstone>[] {
+  const ids = sources.filter(isEntry).map(({ id }) => noteTombstoneId(id));
+  return ids.map((id) => ({ kind: "tombstone", id, key: id, conversationId: "", digest: "" }));
+}
+
+function erasure(records: readonly MemoryRecord[], sources: readonly Source[]): { change: Change; counts: Counts } {
+  const fallen = withDescendants(
+    records,
+    sources.map(({ id }) => id),
+  );
+  const gone = records.filter(({ id }) => fallen.has(id));
+  const requeued = reextractChores(
+    gone.filter((record) => record.kind === "event"),
+    fallen,
+  );
+  const put = noteTombstones(sources);
+  return {
+    counts: countsOf(gone, requeued.length),
+    change: {
+      remove: [...gone.filter((record) => !("key" in record)), ...put].map(({ id }) => id),
+      replace: turnTombstones(sources),
+      put,
+      chores: requeued,
+      state: { scenes: null },
+      wake: sources.length > 0 ? REVIEW_JOBS : [],
+      // Also when nothing matched: the call may be the repeat of one that was cut off before its scrub.
+      scrub: true,
+    },
+  };
+}
+
+async function forgetUser({ store }: Engine, { userId, dryRun }: Selection): Promise<Counts> {
+  const { turn = 0, expired = 0, event = 0, fact = 0, relation = 0, summary = 0 } = await store.ledger.counts(userId);
+  if (!dryRun) await store.records.dropUser(userId);
+  return { turns: turn + expired, events: event, entries: fact + relation, summaries: summary, requeued: 0 };
+}
+
+function forgetSelected({ store, settings }: Engine, selection: Selection): Promise<Counts> {
+  return store.records.revise(selection.userId, async (read) => {
+    const records = await read.records();
+    const { change, counts } = erasure(records, selectSources(records, selection, settings.timeZone));
+    return { change: selection.dryRun ? undefined : change, result: counts };
+  });
+}
+
+/** Removes turns and all that was made with them in view, then queues what remains to be derived again. */
+export async function forget(engine: Engine, selection: Selection): Promise<ForgetReceipt> {
+  const { userId, dryRun = false } = selection;
+  const counts = await (isNarrowed(selection) ? forgetSelected : forgetUser)(engine, selection);
+  if (!dryRun) engine.views.evict(userId);
+  return { ...counts, dryRun };
 }

@@ -10,28 +10,18 @@ const PASSAGES_PER_SLICE = 256;
 
 interface Embeddable {
   record: Turn | Entry | Summary;
-  /** A turn's passages may quote the turn before it. */
-  previous?: Turn;
   passages: string[];
 }
 
 async function nextSlice({ store }: Engine, { lease }: JobRun): Promise<Embeddable[]> {
   const slice: Embeddable[] = [];
-  const latestTurns = new Map<string, Turn>();
   let passageCount = 0;
   for (const chore of await store.records.chores(lease.userId, lease, PASSAGES_PER_SLICE)) {
     if (passageCount >= PASSAGES_PER_SLICE) break;
     const record = chore.record as Embeddable["record"];
-    let previous: Turn | undefined;
-    if (record.kind === "turn") {
-      const latest = latestTurns.get(record.conversationId);
-      previous =
-        latest?.seq === record.seq - 1 ? latest : (await store.records.turnsBefore(lease.userId, record, 1))[0];
-      latestTurns.set(record.conversationId, record);
-    }
-    const passages = passagesOf(record, previous);
+    const passages = passagesOf(record);
     passageCount += passages.length;
-    slice.push({ record, previous, passages });
+    slice.push({ record, passages });
   }
   return slice;
 }
@@ -48,7 +38,6 @@ async function embedSlice(engine: Engine, run: JobRun, embedder: Embedder, slice
     );
     const saved = await records.commit(lease.userId, {
       lease,
-      requires: slice.flatMap(({ previous }) => previous?.id ?? []),
       done: { task: "embed", recordIds },
       vectors: slice.map(({ record, passages }) => ({
         recordId: record.id,

@@ -1,7 +1,7 @@
 import { hasCode, type MemoryError } from "../domain/memory-error.js";
 import type { Turn } from "../domain/records.js";
 import { MINUTE_MS } from "../domain/time.js";
-import { embedChores, extractChore, SUMMARIZE_JOB, UPKEEP_JOB } from "../engine/chores.js";
+import { embedChores, extractChore, REVIEW_JOBS } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import { failureOf, type JobRun } from "../engine/job.js";
 import { noteLlmUse } from "../engine/llm-policy.js";
@@ -22,6 +22,10 @@ interface Extracting extends JobRun {
   extractor: Extractor;
 }
 
+export function extractorFor(engine: Engine, userId: string): Extractor {
+  return engine.llm ? llmExtractor(engine, engine.llm.for(userId)) : ruleExtractor(engine.settings.extractionMode);
+}
+
 function firstBatch(events: Turn[][], maxTokens: number): Turn[][] {
   let tokens = 0;
   return events.filter((turns, index) => {
@@ -36,7 +40,7 @@ function halves<Part>(parts: readonly Part[]): [Part[], Part[]] {
 }
 
 /** A lone event gets a second try, in two halves where it can be cut, in case its reply was too long. */
-async function extractPatiently(extractor: Extractor, request: ExtractionRequest): Promise<Extraction> {
+export async function extractPatiently(extractor: Extractor, request: ExtractionRequest): Promise<Extraction> {
   try {
     return await extractor.extract(request);
   } catch (error) {
@@ -63,7 +67,7 @@ async function save(
     done: { task: "extract", recordIds: turnIds },
     put: [...events, ...(await fileEntries(engine, userId, entries))],
     chores: embedChores(entries),
-    wake: [SUMMARIZE_JOB, UPKEEP_JOB],
+    wake: REVIEW_JOBS,
   });
   if (!saved) return;
   if (extraction.dropped > 0) await engine.store.ledger.addUsage(userId, { droppedEntries: extraction.dropped });
@@ -108,9 +112,7 @@ export async function runExtraction(engine: Engine, run: JobRun): Promise<number
   if (events.length === 0) return idleAt;
 
   await noteLlmUse(engine);
-  const extractor = engine.llm
-    ? llmExtractor(engine, engine.llm.for(lease.userId))
-    : ruleExtractor(engine.settings.extractionMode);
+  const extractor = extractorFor(engine, lease.userId);
   // A model that timed out may manage a smaller batch.
   await extractEvents({ ...run, engine, extractor }, firstBatch(events, extractor.batchTokens / (1 + lease.setbacks)));
   return engine.clock.now();

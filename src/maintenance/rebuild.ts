@@ -1,16 +1,101 @@
 import { z } from "zod";
+import { storedGrid } from "../consolidate/consolidate.js";
+import { estimateSummaries } from "../consolidate/llm-synthesizer.js";
+import { summarize } from "../consolidate/summarize.js";
+import { hasOutlivedItsEvents, planWindows } from "../consolidate/windows.js";
 import { userId } from "../domain/input.js";
+import { withDescendants } from "../domain/lineage.js";
+import { type MemoryEvent, sumTokens, type Turn } from "../domain/records.js";
+import { reextractChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
+import { llmRequiredByStore, mayDerive, noteLlmUse, noteRulesOnly } from "../engine/llm-policy.js";
+import { usersIn } from "../engine/users-in.js";
+import { estimateExtraction } from "../ingest/estimate.js";
+import { extractorFor, extractPatiently } from "../ingest/extract-job.js";
+import { UserView } from "../view/user-view.js";
+import { refuseFailedWork } from "../worker/flush.js";
 import type { JobRunner } from "../worker/job-runner.js";
 
-export const rebuildInput = z.strictObject({ userId });
+export const rebuildInput = z.strictObject({
+  userId: userId.optional(),
+  dryRun: z.boolean().optional().describe("Returns the counts and the estimate, and changes nothing."),
+});
 
-export type RebuildReport = Record<string, never>;
+export interface RebuildReport {
+  /** What is derived again. */
+  turns: number;
+  events: number;
+  /** Roughly what an LLM is sent for that, summaries included. */
+  estimate: { calls: number; inputTokens: number };
+  dryRun: boolean;
+}
 
+/** A summary that has outlived some of its turns cannot be written again, so the events under it stay too. */
+function rebuildableEvents(view: UserView): MemoryEvent[] {
+  const pinned = new Set(
+    view.records.flatMap((record) =>
+      record.kind === "summary" && hasOutlivedItsEvents(view, record)
+        ? [...record.eventIds, ...record.seedEventIds]
+        : [],
+    ),
+  );
+  return view.records.filter((record): record is MemoryEvent => record.kind === "event" && !pinned.has(record.id));
+}
+
+/** A mistyped model or a bad key must show before anything that was paid for is thrown away. */
+async function tryTheModel(engine: Engine, view: UserView, event: MemoryEvent): Promise<void> {
+  const events = [view.turnsBehind(event) as Turn[]];
+  await extractPatiently(extractorFor(engine, view.userId), {
+    context: [],
+    events,
+    knownTopics: [],
+    signal: engine.closing,
+  });
+}
+
+async function requeue(engine: Engine, userId: string): Promise<void> {
+  await noteLlmUse(engine);
+  await engine.store.records.revise(userId, async (read) => {
+    const view = new UserView(userId);
+    view.apply({ records: await read.records(), vectors: [] });
+    const events = rebuildableEvents(view);
+    const remove = [
+      ...withDescendants(
+        view.records,
+        events.map(({ id }) => id),
+      ),
+    ];
+    return { change: { remove, chores: reextractChores(events), state: { scenes: null } }, result: undefined };
+  });
+  await engine.store.jobs.retry(userId);
+}
+
+/** The turns stay searchable throughout. Work that is cut off stays queued, and `flush` finishes it. */
 export async function rebuild(
-  _engine: Engine,
-  _runner: JobRunner,
-  _input: z.output<typeof rebuildInput>,
+  engine: Engine,
+  runner: JobRunner,
+  input: z.output<typeof rebuildInput>,
 ): Promise<RebuildReport> {
-  throw new Error("rebuild is not built yet");
+  const { dryRun = false } = input;
+  if (!dryRun && !(await mayDerive(engine))) throw llmRequiredByStore();
+  const report: RebuildReport = { turns: 0, events: 0, estimate: { calls: 0, inputTokens: 0 }, dryRun };
+  for await (const userId of usersIn(engine, input.userId)) {
+    const view = await engine.views.of(userId);
+    const events = rebuildableEvents(view);
+    const turns = events.flatMap((event) => view.turnsBehind(event) as Turn[]);
+    const windows = planWindows(view, await storedGrid(engine, userId));
+    const extraction = estimateExtraction(engine, sumTokens(turns));
+    if (!dryRun && engine.llm && events[0] && report.events === 0) await tryTheModel(engine, view, events[0]);
+    report.turns += turns.length;
+    report.events += events.length;
+    report.estimate.calls += extraction.calls + windows.length;
+    report.estimate.inputTokens += extraction.inputTokens + estimateSummaries(engine, windows);
+    if (dryRun) continue;
+    await requeue(engine, userId);
+    await summarize(engine, runner, { userId, processAll: true });
+  }
+  if (dryRun) return report;
+  if (!engine.llm && input.userId === undefined) await noteRulesOnly(engine);
+  await refuseFailedWork(engine, { userId: input.userId, tasks: ["extract"] });
+  return report;
 }

@@ -39,7 +39,7 @@ export class UserView {
     return bytes;
   }
 
-  apply(delta: Pick<Delta, "version" | "records" | "vectors">): void {
+  apply(delta: Pick<Delta, "records" | "vectors"> & { version?: Version }): void {
     for (const record of delta.records) {
       this.records.push(record);
       this.#byId.set(record.id, record);

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { invalidInput } from "../../domain/memory-error.js";
 import { ITEM_KINDS, type ItemKind } from "../../domain/records.js";
-import { type FilterFlags, isoText, narrowing, wholeNumber, withFilterFlags } from "../flags.js";
+import { type FilterFlags, isoText, narrowing, repeated, wholeNumber, withFilterFlags } from "../flags.js";
 import { formatItem, formatItems, morePages } from "../output.js";
 import { withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
@@ -11,7 +11,7 @@ interface PageFlags extends CommonFlags {
   cursor?: string;
 }
 
-export function withPageFlags(command: Command): Command {
+function withPageFlags(command: Command): Command {
   return command
     .option("--limit <count>", "how many (default: 100)", wholeNumber)
     .option("--cursor <cursor>", "go on from an earlier page");
@@ -55,5 +55,20 @@ export const usersCommand = withPageFlags(new Command("users"))
     withSession(flags, { embedder: false }, async ({ memory, show }) => {
       const page = await memory.users({ prefix: flags.prefix, limit: flags.limit, cursor: flags.cursor });
       show(page, ({ results }) => results.join("\n") + morePages(page));
+    }),
+  );
+
+export const timelineCommand = withPageFlags(new Command("timeline"))
+  .description("list events by date, participant and tag")
+  .option("--from <time>", "events that end at or after this time", isoText)
+  .option("--to <time>", "events that start at or before this time", isoText)
+  .option("--participant <name>", "events in which this person spoke")
+  .option("--tag <tag>", "events with this in metadata.tags; may be repeated", repeated)
+  .option("--conversation <id>", "only this conversation")
+  .action((flags: PageFlags & FilterFlags & { participant?: string; tag?: string[] }) =>
+    withSession(flags, { embedder: false }, async ({ memory, userId, show }) => {
+      const { from, to, participant, tag: tags, conversation: conversationId, limit, cursor } = flags;
+      const page = await memory.timeline({ userId, from, to, participant, tags, conversationId, limit, cursor });
+      show(page, ({ results }) => formatItems(results) + morePages(page));
     }),
   );

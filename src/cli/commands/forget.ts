@@ -1,3 +1,61 @@
-import type { Command } from "commander";
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { Command } from "commander";
+import { type FilterFlags, narrowing, repeated, withFilterFlags } from "../flags.js";
+import { note, plural } from "../output.js";
+import { withSession } from "../session.js";
+import type { CommonFlags } from "../settings.js";
 
-export const forgetCommands: Command[] = [];
+interface ForgetFlags extends CommonFlags, FilterFlags {
+  turn?: string[];
+  id?: string[];
+  all?: boolean;
+  dryRun?: boolean;
+}
+
+const forgetCommand = withFilterFlags(new Command("forget"))
+  .description("erase turns and everything made from them; selectors intersect")
+  .option("--turn <id>", "a turn of --conversation; may be repeated", repeated)
+  .option("--id <id>", "an item, which stands for the turns that it cites; may be repeated", repeated)
+  .option("--all", "the whole user")
+  .option("--dry-run", "count what would go, and change nothing")
+  .action(async (flags: ForgetFlags, command: Command) => {
+    const selectors = { ...narrowing(flags), turnIds: flags.turn, ids: flags.id, all: flags.all };
+    if (Object.values(selectors).every((selector) => selector === undefined)) {
+      command.error(
+        "error: say what to forget, with --conversation, --turn, --id, --speaker, --from, --to, --metadata or --all",
+      );
+    }
+    await withSession(flags, { embedder: false }, async ({ memory, userId, show }) => {
+      show(await memory.forget({ userId, ...selectors, dryRun: flags.dryRun }), (receipt) => {
+        const { turns, events, entries, summaries, requeued, dryRun } = receipt;
+        const gone = [
+          plural(turns, "turn"),
+          plural(events, "event"),
+          plural(entries, "entry", "entries"),
+          plural(summaries, "summary", "summaries"),
+        ];
+        const redone =
+          requeued > 0
+            ? ` The next import, summarize or worker extracts ${plural(requeued, "neighbouring turn")} again.`
+            : "";
+        return `${dryRun ? "Would forget" : "Forgot"} ${gone.join(", ")}.${redone}`;
+      });
+    });
+  });
+
+const exportCommand = new Command("export")
+  .description("write a user's whole memory as JSON lines, which import restores")
+  .argument("[file]", "a new file to write (default: standard output)")
+  .action((file: string | undefined, flags: CommonFlags) =>
+    withSession(flags, { embedder: false }, async ({ memory, userId, show }) => {
+      if ((await memory.users({ prefix: userId, limit: 1 })).results[0] !== userId)
+        note(`Warning: the user "${userId}" has nothing stored.`);
+      const lines = await memory.export({ userId });
+      if (file === undefined) return pipeline(lines, process.stdout, { end: false });
+      await pipeline(lines, createWriteStream(file, { flags: "wx", mode: 0o600 }));
+      show({ file }, () => `Wrote ${file}.`);
+    }),
+  );
+
+export const forgetCommands: Command[] = [forgetCommand, exportCommand];

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Command, Option } from "commander";
 import { hasCode, messageOf } from "../../domain/memory-error.js";
 import { allUsersOption, duration, wholeNumber } from "../flags.js";
-import { formatItems, note, plural } from "../output.js";
+import { formatEstimate, formatItems, note, plural } from "../output.js";
 import { type Session, withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
 import { stopSignal } from "../stop-signal.js";
@@ -29,7 +29,7 @@ async function summarizeOnce({ memory, userId, show }: Session, flags: Summarize
   show(result, ({ summaries, estimate }) =>
     estimate
       ? `Would summarise ${plural(estimate.windows, "window")}, after extracting ${plural(estimate.turns, "waiting turn")}. ` +
-        `With an LLM that is about ${plural(estimate.calls, "call")} and ${plural(estimate.inputTokens, "input token")}.`
+        formatEstimate(estimate)
       : formatItems(summaries, "Every window already has its summary."),
   );
 }
