@@ -10,8 +10,8 @@ import { dated, dim, heading, line, question } from "./print.js";
 const CONVERSATION = fileURLToPath(new URL("../../../examples/tour/conversation.jsonl", import.meta.url));
 const QUESTIONS = [
   "When did Idris adopt Pilot?",
-  "Why did the bank pause the mortgage?",
-  "What food must Marit avoid?",
+  "What went wrong with the cottage roof?",
+  "What is Marit allergic to?",
   "Where does Idris work?",
 ];
 const EVENTS_SHOWN = 8;
@@ -29,6 +29,11 @@ function showDownload({ stage, done, total = done }: Progress): void {
   if (!download.isActive) download.start(Math.ceil(total / MEGABYTE), 0);
   download.setTotal(Math.ceil(total / MEGABYTE));
   download.update(Math.ceil(done / MEGABYTE));
+}
+
+/** A missing model is reported once, by `build`. */
+function warnOfOthers(error: MemoryError): void {
+  if (error.code !== "LOCAL_MODEL_UNAVAILABLE") console.warn(`Warning: ${error.message}`);
 }
 
 /** Without the model, extraction and summaries are still done, and recall goes by words. */
@@ -65,12 +70,12 @@ async function showEvents(memory: Memory): Promise<void> {
 }
 
 async function showSummary(memory: Memory): Promise<void> {
-  const { results } = await memory.search("How has the move to Whitby been going?", {
+  const { results } = await memory.search("How has the move been going?", {
     userId,
     kinds: ["summary"],
     limit: 1,
   });
-  heading("A summary, which links one sitting to earlier ones");
+  heading("The summary that best answers “How has the move been going?”");
   for (const summary of results) line(summary.text);
 }
 
@@ -101,7 +106,13 @@ async function tour(): Promise<void> {
   const folder = envPaths("eventmem", { suffix: "" }).data;
   mkdirSync(folder, { recursive: true });
   const store = join(folder, "sample.db");
-  const memory = await openMemory({ store, llm: false, worker: false, onProgress: showDownload });
+  const memory = await openMemory({
+    store,
+    llm: false,
+    worker: false,
+    onProgress: showDownload,
+    onError: warnOfOthers,
+  });
   try {
     for (const step of [build, showEvents, showSummary, showQuestions, showHistory]) await step(memory);
   } finally {

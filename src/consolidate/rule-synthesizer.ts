@@ -88,20 +88,27 @@ function chooseOwn(points: readonly Point[]): Point[] {
   return points.filter((point) => chosen.includes(point));
 }
 
+function namesIn({ entry, things }: Point): Set<string> {
+  const names = entry.text.match(/(?<=[a-z,] )\p{Lu}\p{L}+/gu) ?? [];
+  return new Set(terms(names.join(" ")).filter((term) => things.has(term)));
+}
+
 function allTerms(points: readonly Point[]): Set<string> {
   return new Set(points.flatMap((point) => [...point.terms]));
 }
 
 /**
  * Seeds are the nearest events, however far that is, so one counts only if it speaks of the same things as the window:
- * two of them in one entry, or one in a weighty entry and another elsewhere in its event.
+ * two of them in one entry, or one in a weighty entry, if it is a name or its event has another.
  */
 function relatedPoints(seed: EventWithEntries, own: readonly Point[]): { point: Point; merit: number }[] {
   const points = pointsOf([seed]).filter(({ entry }) => !IS_EXCHANGE.test(entry.text));
   const isEchoed = countShared(allTerms(own), allTerms(points)) >= MIN_SHARED_TERMS;
+  const ownNames = new Set(own.flatMap((point) => [...namesIn(point)]));
   return points.flatMap((point) => {
     const shared = Math.max(...own.map((mine) => countShared(point.things, mine.things)));
-    const isRelated = shared >= MIN_SHARED_TERMS || (shared > 0 && isEchoed && point.entry.importance >= WEIGHTY);
+    const isSupported = isEchoed || countShared(namesIn(point), ownNames) > 0;
+    const isRelated = shared >= MIN_SHARED_TERMS || (shared > 0 && isSupported && point.entry.importance >= WEIGHTY);
     const isSaid = own.some(({ entry }) => entry.text === point.entry.text);
     return isRelated && !isSaid ? [{ point, merit: shared + point.entry.importance }] : [];
   });

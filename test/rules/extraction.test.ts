@@ -8,6 +8,8 @@ async function factsOf(...lines: string[]) {
 test.each([
   ["I study biology and play the cello.", "Ana studies biology and plays the cello."],
   ["I hate cilantro, love olives and avoid dairy.", "Ana hates cilantro, loves olives and avoids dairy."],
+  ["I keep bees.", "Ana keeps bees."],
+  ["I'm colourblind.", "Ana is colourblind."],
   ["I love music and dance.", "Ana loves music and dance."],
   ["I want to learn Spanish and travel to Peru.", "Ana wants to learn Spanish and travel to Peru."],
   ["I don't drink coffee and don't smoke.", "Ana doesn't drink coffee and doesn't smoke."],
@@ -46,7 +48,7 @@ test("small talk, praise, questions and code give nothing", async () => {
       "Ben: Wow, that's awesome, congrats! Your dedication is so inspiring.",
       "Ana: Thanks so much, I really appreciate your help today.",
       "Ben: ```js\nconst home = 'I live in Porto';\n```",
-      "Ana: ok sounds good, see you tomorrow. Do you like Italian films?",
+      "Ana: ok sounds good, see you tomorrow. I'm tired. Do you like Italian films?",
     ]),
   );
   expect([...facts, ...relations]).toEqual([]);

@@ -27,6 +27,29 @@ test("a change of subject within a sitting starts an event, and each is titled b
   expect(texts(events)).toEqual(["Ana baked a sourdough loaf with rye flour", "Ana's car failed its inspection"]);
 });
 
+test("few words are enough where each subject repeats its own, and a follow-up question goes with its news", async () => {
+  const puppy = ["Ana: I adopted a puppy.", "Ben: What breed is the puppy?", "Ana: A beagle.", "Ben: Beagles howl."];
+  const laptop = [
+    "Ana: My laptop crashed.",
+    "Ben: Was it the fan?",
+    "Ana: The fan is dusty.",
+    "Ben: Clean the laptop.",
+  ];
+  expect(await eventSizes(chat([...puppy, ...laptop]))).toEqual([4, 4]);
+});
+
+test("a follow-up with new words stays with its subject", async () => {
+  const lines = [
+    "user: What temperature should I roast a chicken at?",
+    "assistant: Roast the chicken at 220°C for about an hour, until the juices run clear.",
+    "user: Should I brine it first?",
+    "assistant: A dry brine with salt overnight makes the skin crisp.",
+    "user: I need to file my taxes. Which form do freelancers use?",
+    "assistant: Freelancers report income on Schedule C and pay self-employment tax.",
+  ];
+  expect(await eventSizes(chat(lines))).toEqual([4, 2]);
+});
+
 test.each([
   ["12:29", [8]],
   ["12:31", [4, 4]],

@@ -56,7 +56,8 @@ export function tidied(sentence: string, speakers: readonly string[]): string {
 
 /** People leave out "I" when they type: "Went to Rome", "Been busy". */
 function missingSubject(text: string, verb: string, next: string): string | undefined {
-  if (verb === "been") return /^(?:an?|ages|forever|too|so)$/.test(next) ? undefined : "I've";
+  if (verb === "been")
+    return /^(?:an?|ages|forever|too|so)$/.test(next) || text.includes(" for me") ? undefined : "I've";
   if ((verb === "gonna" && next !== "be") || ONGOING.test(text)) return "I'm";
   if (verb === "was" && /^(?:so|super|really)$/.test(next)) return "I";
   const hasObject =

@@ -7,7 +7,7 @@ import type { Utterance } from "./utterance.js";
 export const FIRST_PERSON = /\bI\b|\b(?:[Mm]y|me|myself|[Ww]e|[Oo]ur|us)\b/;
 const SECOND_PERSON = /\b(?:you|your|yours|yourself|u|ur|ya|y'all)\b/i;
 const PLEASANTRY =
-  /^(?:thanks?|thx|sorry|congrat\w*|glad|hope|hoping|good (?:luck|morning|night|to|for)|(?:so |really |it's |it was |always )?(?:great|nice|good|glad|awesome|happy) (?:to (?:hear|see|chat|talk|catch)|talking|chatting|catching)|happy (?:new|birthday)|see you|talk (?:to you|soon)|take care|long time|fingers crossed|welcome|let me know|let's|here's|here is|here are|check (?:out|this|it)|take a look|sounds|that sounds|what an?|how \w+$|(?:I )?can't wait|keep|no (?:problem|worries)|I(?:'m| am) (?:so |really )?(?:sorry|glad|sure|here|proud of|happy (?:to|for))|I (?:totally |really |completely )?(?:agree|hope|bet|appreciate|understand|see what|know (?:what|how|the feeling))|(?:it's )?been (?:a while|ages|a (?:few|bit|minute)))\b/i;
+  /^(?:thanks?|thx|sorry|congrat\w*|glad|hope|hoping|good (?:luck|morning|night|to|for)|(?:so |really |it's |it was |always )?(?:great|nice|good|glad|awesome|happy) (?:to (?:hear|see|chat|talk|catch)|talking|chatting|catching)|happy (?:new|birthday)|see you|talk (?:to you|soon)|take care|long time|fingers crossed|welcome|let me know|let's|here's|here is|here are|check (?:out|this|it)|take a look|sounds|that sounds|what an?|how \w+$|(?:I )?can't wait|keep|no (?:problem|worries)|I(?:'m| am) (?:so |really )?(?:sorry|glad|sure|here|proud of|(?:writing|typing) this|happy (?:to|for))|I (?:totally |really |completely )?(?:agree|hope|bet|appreciate|understand|see what|know (?:what|how|the feeling))|(?:it's )?been (?:a while|ages|a (?:few|bit|minute)))\b/i;
 const BOILERPLATE =
   /\b(?:as an ai|language model|feel free|let me know|happy to help|hope (?:this|that)|great question|I (?:don't|do not) have (?:access|personal)|I(?:'d| would) be (?:happy|glad)|I can(?:'t|not)? help|I apologi[sz]e|anything else|here are|here's|here is|the following|keep in mind|it(?:'s| is) (?:important|worth|always)|consult (?:with )?(?:a|your)|depends on)\b|:$/i;
 /** "We" as people in general. */
@@ -16,6 +16,9 @@ const EVERYONE =
 const SUBJECTS = wordSet("I we We they They");
 const WITH_AUXILIARY = /'(?:m|ve|ll|d|re)$|^(?:it|that|there|s?he)'s$/i;
 const LEADS_TO_NOUN = wordSet("a an my of the to");
+/** With little else in the sentence, these tell only of the moment: "I'm tired", "I think so". */
+const MOOD_OR_HEDGE =
+  /^(?:I|We)(?:'ll|'d|'re|'m \w+ | (?:will|won't|would|can|could|should|was|were|are)\b)|\b(?:think|guess|feel|felt|know|mean|see|wonder|suppose|bet|wish|forgot|tired|exhausted|bored|busy|hungry|late|done|curious|confused|stuck|kidding|joking|so|it|that|this)\b/;
 const REQUEST =
   /^(?:please|give|tell|show|write|make|help|explain|list|find|create|translate|summari[sz]e|suggest|recommend|fix|generate|imagine|pretend)\b/i;
 const STANDING_ORDER =
@@ -81,10 +84,7 @@ function isOwnNews(text: string, substance: number, isConcrete: boolean): boolea
   if (isConcrete) return substance >= 0;
   if (EVERYONE.test(text) && !/\bI\b|\bmy\b/i.test(text)) return false;
   if (isLifeEvent(text) || isLasting(text)) return substance >= 0;
-  return (
-    substance >=
-    (/^(?:I (?:don't )?(?:have|own|play|speak|drive|eat|drink|smoke|use|study|\w+ (?:an?|my))|My) /.test(text) ? 1 : 2)
-  );
+  return substance >= (/^(?:I|My|We)\b/.test(text) && !MOOD_OR_HEDGE.test(text) ? 1 : 2);
 }
 
 /** Of an assistant's reply, only advice and what names or counts something can be told from general knowledge. */
