@@ -1,11 +1,69 @@
 import { z } from "zod";
 import { userId } from "../domain/input.js";
+import type { Item } from "../domain/item.js";
+import { byTime } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
+import { ballLayout, type Position } from "../scenes/ball-layout.js";
+import { describe } from "../scenes/describe.js";
+import { principalComponents } from "../scenes/principal-components.js";
+import type { Scene } from "../scenes/results.js";
+import { sampleOf } from "../scenes/sample.js";
+import { sceneMapOf } from "../scenes/scene-map.js";
+import { toItem } from "../view/to-item.js";
 
-export const atlasInput = z.strictObject({ userId });
+const COMPONENTS = 32;
 
-export type Atlas = Record<string, never>;
+export const atlasInput = z.strictObject({
+  userId,
+  limit: z.int().min(1).max(5000).default(1500).describe("The most entries to return. Past it they are a sample."),
+});
 
-export async function atlas(_engine: Engine, _input: z.output<typeof atlasInput>): Promise<Atlas> {
-  throw new Error("atlas is not built yet");
+export interface AtlasPoint {
+  item: Item;
+  /** At most 32 principal components of its direction. Absent for an entry with no vector. */
+  vector?: number[];
+  /** In the unit ball, with abstract entries at the centre. */
+  position: Position;
+  /** Its home first. Several for a shared entry, and none for one that is superseded or in no scene. */
+  sceneIds: string[];
+}
+
+export interface Atlas {
+  /** How many entries there are. Retired ones are neither counted nor drawn. */
+  total: number;
+  /** In time order. The same entries give the same sample. */
+  points: AtlasPoint[];
+  scenes: Scene[];
+}
+
+function rounded<Values extends number[]>(values: Values): Values {
+  return values.map((value) => Math.round(value * 1000) / 1000 || 0) as Values;
+}
+
+export async function atlas(engine: Engine, { userId, limit }: z.output<typeof atlasInput>): Promise<Atlas> {
+  const map = await sceneMapOf(engine, userId);
+  const { view, directions, clustersOf } = map;
+  const standing = directions.entries
+    .map((entry, row) => ({ id: entry.id, entry, row }))
+    .filter(({ id }) => !view.isRetired(id));
+  const sample = sampleOf(standing, limit);
+  const vectors = await principalComponents(directions.pick(sample.map(({ row }) => row)), COMPONENTS);
+  const positionOf = ballLayout(map);
+  // With no vectors at all, hashed words place every entry.
+  const hasVector = (id: string, row: number): boolean =>
+    directions.embedded.size === 0 ? directions.at(row).scale > 0 : directions.embedded.has(id);
+  const points = sample
+    .map(({ entry, row }, at) => ({ entry, vector: hasVector(entry.id, row) ? vectors[at] : undefined }))
+    .sort((a, b) => byTime(a.entry, b.entry))
+    .map(({ entry, vector }): AtlasPoint => {
+      const item = toItem(view, entry);
+      const sceneIds = item.supersededBy ? [] : (clustersOf.get(entry.id) ?? []).map(({ id }) => id);
+      return {
+        item,
+        ...(vector && { vector: rounded(vector) }),
+        position: rounded(positionOf(entry)),
+        sceneIds,
+      };
+    });
+  return { total: standing.length, points, scenes: describe(map, map.clusters) };
 }

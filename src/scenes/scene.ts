@@ -1,11 +1,72 @@
 import { z } from "zod";
-import { userId } from "../domain/input.js";
+import { filter, identifier, query, time, userId } from "../domain/input.js";
+import type { Item } from "../domain/item.js";
+import type { Entry } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
+import { Context } from "../recall/context.js";
+import { timelineOf } from "../recall/timeline.js";
+import { readScope } from "../view/scope.js";
+import { toItem } from "../view/to-item.js";
+import { bandOf } from "./ball.js";
+import { describe } from "./describe.js";
+import { nearestScene } from "./nearest-scene.js";
+import type { Scene } from "./results.js";
+import { sceneMapOf } from "./scene-map.js";
 
-export const sceneInput = z.strictObject({ query: z.string(), userId });
+export const sceneInput = z.strictObject({
+  query: query.describe("What the scene should be about."),
+  userId,
+  maxTokens: z.int().min(1).default(1500).describe("The most that the context may hold, in o200k tokens."),
+  asOf: time.optional().describe("Uses only what had been said by this time."),
+  conversationId: identifier.optional().describe("Keeps to one conversation."),
+  filter: filter.optional(),
+});
 
-export type SceneResult = Record<string, never>;
+export interface SceneResult {
+  /** Ready for a prompt. Empty when nothing was found. */
+  context: string;
+  /** Of `context`, in o200k. */
+  tokens: number;
+  /** What `context` holds, in its order. */
+  items: Item[];
+  /** Absent when the best matches are in no scene. `context` then holds those matches. */
+  scene?: Scene;
+  /** What the search had to do without, such as an embedder that failed. */
+  warnings?: string[];
+}
 
-export async function scene(_engine: Engine, _input: z.output<typeof sceneInput>): Promise<SceneResult> {
-  throw new Error("scene is not built yet");
+/** Adds the first of the waiting entries that fits, and drops those before it. */
+function addNext(context: Context, waiting: Entry[], maxTokens: number): void {
+  for (let record = waiting.shift(); record; record = waiting.shift()) {
+    if (
+      context.tokens + record.tokens <= maxTokens &&
+      context.add({ record, outdated: false, reason: "in the scene" }, maxTokens)
+    )
+      return;
+  }
+}
+
+/** The bands take turns, beginning with that of the best entry. One that runs out leaves its room to the others. */
+function fill(context: Context, entries: readonly Entry[], maxTokens: number): void {
+  const bands = [...new Set(entries.map(bandOf))].map((band) => entries.filter((entry) => bandOf(entry) === band));
+  while (bands.some((waiting) => waiting.length > 0)) {
+    for (const waiting of bands) addNext(context, waiting, maxTokens);
+  }
+}
+
+export async function scene(
+  engine: Engine,
+  { maxTokens, ...query }: z.output<typeof sceneInput>,
+): Promise<SceneResult> {
+  const map = await sceneMapOf(engine, query.userId);
+  const scope = readScope(query, engine.settings.timeZone);
+  const { cluster, entries, warnings } = await nearestScene(engine, map, query);
+  const context = new Context(timelineOf(map.view).bySpeaker);
+  fill(context, entries, maxTokens);
+  return {
+    ...context.render(),
+    items: context.quotes.map(({ record }) => toItem(map.view, record, scope.asOf)),
+    ...(cluster && { scene: describe(map, [cluster], scope)[0] }),
+    ...(warnings && { warnings }),
+  };
 }

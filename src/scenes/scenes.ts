@@ -1,11 +1,20 @@
 import { z } from "zod";
 import { userId } from "../domain/input.js";
 import type { Engine } from "../engine/engine.js";
+import { describe, unclustered } from "./describe.js";
+import type { Scene } from "./results.js";
+import { sceneMapOf } from "./scene-map.js";
 
 export const scenesInput = z.strictObject({ userId });
 
-export type SceneList = Record<string, never>;
+export interface SceneList {
+  /** Largest first. */
+  results: Scene[];
+  /** How many current entries are in no scene. */
+  unclustered: number;
+}
 
-export async function scenes(_engine: Engine, _input: z.output<typeof scenesInput>): Promise<SceneList> {
-  throw new Error("scenes is not built yet");
+export async function scenes(engine: Engine, { userId }: z.output<typeof scenesInput>): Promise<SceneList> {
+  const map = await sceneMapOf(engine, userId);
+  return { results: describe(map, map.clusters), unclustered: unclustered(map).length };
 }

@@ -1,0 +1,121 @@
+/** A symmetric matrix, row after row. */
+export interface Distances {
+  count: number;
+  values: Float32Array;
+}
+
+export interface Density {
+  minClusterSize: number;
+  /** A larger cluster gives way to the clusters inside it, if it has any. */
+  maxClusterSize: number;
+  /** The neighbours, counting the point itself, whose reach measures the density around a point. */
+  minSamples: number;
+}
+
+interface Edge {
+  from: number;
+  to: number;
+  length: number;
+}
+
+/** A node of the single-linkage tree. The points are its leaves. */
+interface Branch {
+  size: number;
+  /** One over the distance at which its halves part. */
+  density: number;
+  point?: number;
+  halves?: [Branch, Branch];
+}
+
+/** Keeps the density of identical points finite. */
+const SHORTEST_LENGTH = 1e-6;
+
+function coreDistances({ count, values }: Distances, minSamples: number): Float32Array {
+  return Float32Array.from({ length: count }, (_, point) => {
+    const nearest = new Float32Array(Math.min(minSamples, count)).fill(Number.POSITIVE_INFINITY);
+    const last = nearest.length - 1;
+    for (let at = point * count; at < (point + 1) * count; at++) {
+      if ((values[at] as number) >= (nearest[last] as number)) continue;
+      nearest[last] = values[at] as number;
+      nearest.sort();
+    }
+    return nearest[last] as number;
+  });
+}
+
+/** Prim's algorithm on mutual reachability. */
+function spanningTree({ count, values }: Distances, cores: Float32Array): Edge[] {
+  const outside = Array.from({ length: count - 1 }, (_, i): Edge => ({ from: 0, to: i + 1, length: Infinity }));
+  const tree: Edge[] = [];
+  for (let latest = 0; outside.length > 0; latest = (tree.at(-1) as Edge).to) {
+    let shortest = 0;
+    for (let i = 0; i < outside.length; i++) {
+      const edge = outside[i] as Edge;
+      const reach = Math.max(
+        values[latest * count + edge.to] as number,
+        cores[latest] as number,
+        cores[edge.to] as number,
+      );
+      if (reach < edge.length) {
+        edge.length = reach;
+        edge.from = latest;
+      }
+      if (edge.length < (outside[shortest] as Edge).length) shortest = i;
+    }
+    tree.push(...outside.splice(shortest, 1));
+  }
+  return tree;
+}
+
+function singleLinkage(count: number, edges: Edge[]): Branch {
+  const branches = Array.from({ length: count }, (_, point): Branch => ({ size: 1, density: 0, point }));
+  const parents = Array.from({ length: count }, (_, point) => point);
+  const topOf = (start: number): number => {
+    let node = start;
+    while (parents[node] !== node) node = parents[node] = parents[parents[node] as number] as number;
+    return node;
+  };
+  for (const { from, to, length } of edges.sort((a, b) => a.length - b.length)) {
+    const tops = [topOf(from), topOf(to)];
+    const halves = tops.map((top) => branches[top]) as [Branch, Branch];
+    for (const top of tops) parents[top] = branches.length;
+    parents.push(branches.length);
+    branches.push({ size: halves[0].size + halves[1].size, density: 1 / Math.max(length, SHORTEST_LENGTH), halves });
+  }
+  return branches.at(-1) as Branch;
+}
+
+function pointsOf(top: Branch): number[] {
+  const branches = [top];
+  for (const { halves } of branches) if (halves) branches.push(...halves);
+  return branches.flatMap(({ point }) => point ?? []).sort((a, b) => a - b);
+}
+
+/** The most stable clusters at or below a branch that became a cluster at density `bornAt`: "excess of mass". */
+function select(top: Branch, bornAt: number, options: Density): { clusters: Branch[]; stability: number } {
+  let stability = 0;
+  let branch = top;
+  let large: Branch[];
+  do {
+    const { halves = [], density, size } = branch;
+    large = halves.filter((half) => half.size >= options.minClusterSize);
+    if (large.length === 1) branch = large[0] as Branch;
+    stability += (density - bornAt) * (large.length === 1 ? size - branch.size : size);
+  } while (large.length === 1);
+  const inner = large.map((half) => select(half, branch.density, options));
+  const innerStability = inner.reduce((sum, chosen) => sum + chosen.stability, 0);
+  const givesWay =
+    inner.length > 0 && (bornAt === 0 || top.size > options.maxClusterSize || innerStability > stability);
+  if (givesWay) return { clusters: inner.flatMap(({ clusters }) => clusters), stability: innerStability };
+  return { clusters: bornAt === 0 ? [] : [top], stability };
+}
+
+/**
+ * HDBSCAN* (Campello, Moulavi and Sander, 2013): the points of each cluster. Noise is in none, and the whole set is
+ * never a cluster.
+ */
+export function hdbscan(distances: Distances, options: Density): number[][] {
+  if (distances.count < 2 * options.minClusterSize) return [];
+  const edges = spanningTree(distances, coreDistances(distances, options.minSamples));
+  return select(singleLinkage(distances.count, edges), 0, options).clusters.map(pointsOf);
+}

@@ -1,0 +1,67 @@
+import { hashOf } from "../domain/hash.js";
+import type { Entry } from "../domain/records.js";
+import { centroid, type PackedVector } from "../domain/vector.js";
+import { bandOf } from "./ball.js";
+import type { Clustering } from "./clustering.js";
+import type { Directions } from "./directions.js";
+import { paced } from "./pace.js";
+
+/** The cosine with a scene's centre from which an entry joins it. */
+const JOINING_COSINE = 0.25;
+/** Near the centre of the ball the same angle is a shorter way, so an abstract entry reaches further. */
+const ABSTRACT_JOINING_COSINE = 0.2;
+const SCENES_PER_ABSTRACT_ENTRY = 3;
+
+/** A scene as it is held in memory. */
+export interface Cluster {
+  id: string;
+  centre: PackedVector;
+  /** The most typical first. Superseded and retired entries are among them, since `asOf` may ask for them. */
+  members: Entry[];
+}
+
+export interface Membership {
+  clusters: Cluster[];
+  /** By entry id, with the entry's home first. */
+  clustersOf: Map<string, Cluster[]>;
+}
+
+interface Tie {
+  cluster: Cluster;
+  entry: Entry;
+  cosine: number;
+  isCore: boolean;
+}
+
+function strongestFirst(a: Tie, b: Tie): number {
+  return Number(b.isCore) - Number(a.isCore) || b.cosine - a.cosine;
+}
+
+/** Places every entry: the cores where HDBSCAN put them, and the rest in the nearest scene, if one is near. */
+export async function assign({ cores }: Clustering, directions: Directions): Promise<Membership> {
+  const { entries } = directions;
+  const rows = new Map(entries.map(({ id }, row) => [id, row]));
+  const isAbstract = entries.map((entry) => bandOf(entry) === "abstract");
+  const tiesByRow = entries.map((): Tie[] => []);
+  const clusters: Cluster[] = [];
+  await paced(cores, 10, (ids) => {
+    const core = new Set(ids.flatMap((id) => rows.get(id) ?? []));
+    if (core.size === 0) return;
+    const centre = centroid([...core].map((row) => directions.at(row)));
+    const cluster: Cluster = { id: hashOf("scene", ids[0]).slice(0, 12), centre, members: [] };
+    clusters.push(cluster);
+    const cosines = directions.cosines(centre);
+    for (const row of core) cosines[row] = Math.max(cosines[row] as number, JOINING_COSINE);
+    for (let row = 0; row < cosines.length; row++) {
+      const cosine = cosines[row] as number;
+      if (cosine < (isAbstract[row] ? ABSTRACT_JOINING_COSINE : JOINING_COSINE)) continue;
+      tiesByRow[row]?.push({ cluster, entry: entries[row] as Entry, cosine, isCore: core.has(row) });
+    }
+  });
+  const kept = tiesByRow.map((ties, row) =>
+    ties.sort(strongestFirst).slice(0, isAbstract[row] ? SCENES_PER_ABSTRACT_ENTRY : 1),
+  );
+  for (const { cluster, entry } of kept.flat().sort((a, b) => b.cosine - a.cosine)) cluster.members.push(entry);
+  const clustersOf = new Map(entries.map(({ id }, row) => [id, (kept[row] as Tie[]).map(({ cluster }) => cluster)]));
+  return { clusters, clustersOf };
+}
