@@ -1,0 +1,74 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import type { Command } from "commander";
+import { destination, pino } from "pino";
+import { userId as userIdSchema } from "../domain/input.js";
+import { startServer } from "../http/server.js";
+import { hostnameOf } from "../http/site-check.js";
+import type { Grant } from "../http/tokens.js";
+import type { Progress } from "../index.js";
+import { withSession } from "./session.js";
+import type { CommonFlags } from "./settings.js";
+import { stopSignal } from "./stop-signal.js";
+
+export interface ServeFlags extends CommonFlags {
+  port: number;
+  host: string;
+  token?: string;
+  userToken?: string[];
+  allowHost?: string[];
+  logLevel: string;
+}
+
+const BEARER_TOKEN = /^[!-~]+$/;
+
+function boundGrant(pair: string): Grant {
+  const [, userId = "", token = ""] = /^([^=]*)=(.*)$/.exec(pair) ?? [];
+  return { userId, token };
+}
+
+/** Checked here and not by a flag's parser, whose message would print the token. */
+function givenGrants({ token, userToken = [] }: ServeFlags, command: Command): Grant[] {
+  const bound = userToken.map(boundGrant);
+  const grants = token ? [{ token }, ...bound] : bound;
+  if (bound.some(({ userId }) => !userIdSchema.safeParse(userId).success))
+    command.error("error: give --user-token as USER=TOKEN");
+  if (grants.some((grant) => !BEARER_TOKEN.test(grant.token)))
+    command.error("error: a token must be ASCII letters, digits or punctuation, with no space");
+  if (new Set(grants.map((grant) => grant.token)).size < grants.length)
+    command.error("error: one token is given twice; each user needs their own");
+  return grants;
+}
+
+/** Browsers send no fragment to a server, so the token stays out of proxies' logs. */
+function dashboardLink(url: string, fragment: { token?: string; user?: string }): string {
+  const pairs = Object.entries(fragment).flatMap(([key, value]) =>
+    value ? `${key}=${encodeURIComponent(value)}` : [],
+  );
+  return `${url}/${pairs.length > 0 ? "#" : ""}${pairs.join("&")}`;
+}
+
+export async function serveHttp(flags: ServeFlags, command: Command): Promise<void> {
+  const { port, host, allowHost: allowedHosts = [] } = flags;
+  if (![host, ...allowedHosts].every(hostnameOf))
+    command.error("error: --host and --allow-host take a name or an address, such as memory.example.com");
+  const given = givenGrants(flags, command);
+  const generated = given.length === 0 ? randomBytes(24).toString("base64url") : undefined;
+  const grants = generated ? [{ token: generated }] : given;
+  const user = command.getOptionValueSource("user") === "default" ? undefined : flags.user;
+  const logger = pino({ level: flags.logLevel, name: "eventmem" }, destination({ dest: 2, sync: true }));
+  const onProgress = (progress: Progress): void => logger.debug(progress, "progress");
+  // The logger is told of each problem already, and nothing but JSON lines may share its stream.
+  const access = { create: true, worker: true, logger, onProgress, onError: undefined };
+
+  await withSession(flags, access, async ({ memory, show }) => {
+    const { url, stop } = await startServer({ memory, port, host, allowedHosts, grants, logger });
+    const stopping = stopSignal();
+    logger.info({ url }, "server started");
+    const dashboard = dashboardLink(url, { token: generated, user });
+    show({ url, dashboard }, () => `Listening on ${url}\nDashboard: ${dashboard}`);
+    await once(stopping, "abort");
+    await stop();
+  });
+  logger.info("server stopped");
+}

@@ -1,0 +1,44 @@
+import { parseInput } from "../domain/input.js";
+import type { Memory } from "../index.js";
+import { type Operation, type OperationName, operations } from "../operations.js";
+import { Refusal } from "./refusal.js";
+
+type Body = Record<string, unknown>;
+
+export type Method = {
+  [Name in OperationName]: (typeof operations)[Name] extends { local: true } ? never : Name;
+}[OperationName];
+
+export const METHODS = Object.keys(operations).filter((name) => !("local" in operations[name as Method])) as Method[];
+
+function callSdk(memory: Memory, method: Method, body: Body): Promise<unknown> {
+  const { argument }: Operation = operations[method];
+  const call = memory[method].bind(memory) as (...parameters: unknown[]) => Promise<unknown>;
+  return argument ? call(body[argument], body) : call(body);
+}
+
+async function onlyThisUser(memory: Memory, userId: string, body: Body): Promise<{ results: string[] }> {
+  const { prefix = "", cursor } = parseInput(operations.users.input, body, "users");
+  const { results } = await memory.users({ prefix: userId, limit: 1 });
+  return { results: results.filter((id) => id === userId && id.startsWith(prefix) && cursor === undefined) };
+}
+
+function callAs(userId: string, memory: Memory, method: Method, body: Body): Promise<unknown> {
+  if (method === "users") return onlyThisUser(memory, userId, body);
+  // Forcing the id here would erase, for good, the memory of someone whom the caller did not name.
+  if (method === "forget" && (body.userId ?? userId) !== userId) {
+    throw new Refusal("FORBIDDEN", "This token is bound to another user. Leave userId out; nothing was forgotten.");
+  }
+  return callSdk(memory, method, { ...body, userId });
+}
+
+function withQuestionAsQuery(body: Body): Body {
+  const { question, ...rest } = body;
+  return "query" in body ? body : { ...rest, query: question };
+}
+
+/** Calls the SDK with a request's body, as `boundUser` if the token has one. */
+export function callMethod(memory: Memory, method: Method, body: Body, boundUser?: string): Promise<unknown> {
+  const input = method === "ask" ? withQuestionAsQuery(body) : body;
+  return boundUser === undefined ? callSdk(memory, method, input) : callAs(boundUser, memory, method, input);
+}

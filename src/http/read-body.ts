@@ -1,0 +1,45 @@
+import type { IncomingMessage } from "node:http";
+import { Refusal } from "./refusal.js";
+
+const BODY_MAX_BYTES = 16 * 1024 * 1024;
+const REMEDY = "Send the method's arguments as one JSON object in UTF-8; nothing was stored.";
+
+function tooLarge(): Refusal {
+  const message = "The body is over the limit of 16 MB. Send it in parts; nothing was stored.";
+  return new Refusal("INVALID_INPUT", message, { status: 413 });
+}
+
+async function readBytes(request: IncomingMessage): Promise<Buffer> {
+  if (Number(request.headers["content-length"]) > BODY_MAX_BYTES) throw tooLarge();
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    // The connection must outlive the loop, to carry the refusal.
+    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+      size += chunk.length;
+      if (size > BODY_MAX_BYTES) break;
+      chunks.push(chunk);
+    }
+  } catch {
+    throw new Refusal("INVALID_INPUT", `The body was cut off. ${REMEDY}`);
+  }
+  if (size > BODY_MAX_BYTES) throw tooLarge();
+  return Buffer.concat(chunks);
+}
+
+function parseJson(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    // The parser's own message quotes the text.
+    throw new Refusal("INVALID_INPUT", `The body is not valid JSON. ${REMEDY}`);
+  }
+}
+
+/** The request's JSON object. An empty body stands for no arguments. */
+export async function readBody(request: IncomingMessage): Promise<Record<string, unknown>> {
+  const bytes = await readBytes(request);
+  const body = bytes.length === 0 ? {} : parseJson(bytes);
+  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body as Record<string, unknown>;
+  throw new Refusal("INVALID_INPUT", `The body is not a JSON object. ${REMEDY}`);
+}
