@@ -56,7 +56,7 @@ test("downloads at once leave whole files, and replace one that was cut short", 
 
 test.each([
   [{ body: "wordz" }, /wrong checksum/],
-  [{ body: "<html>Sign in to this network</html>" }, /wrong checksum/],
+  [{ body: "<html>Sign in to this network</html>" }, /wrong size/],
   [{ status: 403, body: "" }, /status 403.*HF_ENDPOINT/],
 ])("nothing is kept of %j", async (answer, message) => {
   await hub(() => answer);

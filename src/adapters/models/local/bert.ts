@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
@@ -6,7 +5,7 @@ import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import ort, { type InferenceSession, type Tensor } from "onnxruntime-node";
 import { bertGraph, GRAPH_VERSION } from "./bert-graph.js";
-import type { LocalModel } from "./catalog.js";
+import { checkFile, type LocalModel } from "./catalog.js";
 import { readSafetensors } from "./safetensors.js";
 import { writeAtomically } from "./write-atomically.js";
 
@@ -26,9 +25,7 @@ async function openSession(model: LocalModel, folder: string): Promise<Inference
   if (existsSync(converted)) return ort.InferenceSession.create(converted, options);
   const weights = await readFile(join(folder, model.weights.name));
   // The file may have been put there by hand.
-  if (createHash("sha256").update(weights).digest("hex") !== model.weights.sha256) {
-    throw new Error(`${model.weights.name} has the wrong checksum`);
-  }
+  checkFile(model.weights, weights);
   const graph = bertGraph(readSafetensors(weights), model);
   // In a read-only folder, every start converts again.
   await writeAtomically(converted, graph).catch(() => undefined);

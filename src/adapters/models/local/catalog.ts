@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+
 export interface ModelFile {
   name: string;
   bytes: number;
@@ -52,3 +54,7 @@ export const RERANKING_MODEL: LocalModel = {
     sha256: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
   },
 };
+
+export function checkFile({ name, sha256 }: ModelFile, bytes: Uint8Array): void {
+  if (createHash("sha256").update(bytes).digest("hex") !== sha256) throw new Error(`${name} has the wrong checksum`);
+}

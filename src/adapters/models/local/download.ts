@@ -1,10 +1,9 @@
-import { createHash } from "node:crypto";
 import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { MemoryError, messageOf } from "../../../domain/memory-error.js";
 import type { Clock } from "../../../ports/clock.js";
 import type { Progress } from "../../../ports/reporter.js";
-import type { LocalModel, ModelFile } from "./catalog.js";
+import { checkFile, type LocalModel, type ModelFile } from "./catalog.js";
 import { writeAtomically } from "./write-atomically.js";
 
 export interface DownloadOptions {
@@ -40,20 +39,18 @@ async function fetchFile(
   try {
     const response = await fetch(url, { signal: AbortSignal.any([signal, stalled.signal]) });
     if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);
-    const chunks: Uint8Array[] = [];
-    const hash = createHash("sha256");
+    const bytes = new Uint8Array(file.bytes);
     let received = 0;
     for await (const chunk of response.body) {
       stopWatching();
       stopWatching = watch();
-      chunks.push(chunk);
-      hash.update(chunk);
+      if (received + chunk.length > file.bytes) throw new Error(`${file.name} arrived with the wrong size`);
+      bytes.set(chunk, received);
       received += chunk.length;
-      if (received > file.bytes) break;
       onBytes(chunk.length);
     }
-    if (hash.digest("hex") !== file.sha256) throw new Error(`${file.name} arrived with the wrong checksum`);
-    return Buffer.concat(chunks);
+    checkFile(file, bytes);
+    return bytes;
   } finally {
     stopWatching();
     stalled.abort();

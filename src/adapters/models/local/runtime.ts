@@ -14,7 +14,7 @@ function notRun({ model, folder }: InferenceJob, error: unknown): MemoryError {
   return new MemoryError({
     code: "LOCAL_MODEL_UNAVAILABLE",
     problem: `The model ${model.repository} could not be run: ${messageOf(error)}.`,
-    remedy: `It needs 400 MB of memory on Windows, macOS or Linux with glibc. If ${folder} is damaged, delete it.`,
+    remedy: `It needs 500 MB of memory on Windows, macOS or Linux with glibc. If ${folder} is damaged, delete it.`,
   });
 }
 
