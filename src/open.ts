@@ -14,15 +14,17 @@ import type { Engine } from "./engine/engine.js";
 import { HookReporter } from "./engine/hook-reporter.js";
 import { MeteredLlm } from "./engine/metered-llm.js";
 import { Prompts } from "./engine/prompts.js";
-import { VectorSpace } from "./engine/vector-space.js";
+import { type VectorAdapters, VectorSpace } from "./engine/vector-space.js";
+import { runRetention } from "./forget/retention.js";
 import { runEmbedding } from "./ingest/embed-job.js";
 import { runExtraction } from "./ingest/extract-job.js";
 import { runIndexing } from "./maintenance/index-job.js";
-import { runUpkeep } from "./maintenance/upkeep-job.js";
 import { Memory } from "./memory.js";
-import { type MemoryOptions, memoryOptions } from "./options.js";
+import { type EmbedderChoice, type MemoryOptions, memoryOptions, type QdrantChoice } from "./options.js";
 import type { Embedder } from "./ports/embedder.js";
 import type { Llm } from "./ports/llm.js";
+import type { VectorIndex } from "./ports/vector-index.js";
+import { tendScenes } from "./scenes/tend-scenes.js";
 import { ViewCache } from "./view/view-cache.js";
 import { BackgroundWorker } from "./worker/background-worker.js";
 import { JobRunner } from "./worker/job-runner.js";
@@ -34,11 +36,16 @@ const JOB_HANDLERS = {
   embed: runEmbedding,
   index: runIndexing,
   summarize: runSchedule,
-  upkeep: runUpkeep,
+  expire: runRetention,
+  upkeep: tendScenes,
 };
 
 async function openDatabase(store: string): Promise<Database> {
   const [, scheme] = /^([a-z][a-z0-9+]+):\/\//i.exec(store) ?? [];
+  if (/^postgres(ql)?$/i.test(scheme ?? "")) {
+    const { PostgresDatabase } = await import("./adapters/sql/postgres-database.js");
+    return new PostgresDatabase(store);
+  }
   if (scheme)
     throw invalidInput(`store: ${scheme}:// is not supported.`, 'Give a file path, ":memory:" or a postgres:// URL.');
   const { SqliteDatabase } = await import("./adapters/sql/sqlite-database.js");
@@ -50,11 +57,19 @@ function chooseLlm({ llm }: Chosen): Llm | undefined {
   return "complete" in llm ? llm : openAiLlm(llm);
 }
 
-/** The local model stays outside the queue: its first call is a download, which no timeout fits. */
-function chooseEmbedder(option: Chosen["embedder"], local: Embedder, queue: CallQueue): Embedder | undefined {
-  if (option === undefined) return local;
-  if (option === false) return undefined;
-  return queue.around("embed" in option ? option : openAiEmbedder(option));
+function vectorAdapters(local: Embedder, queue: CallQueue): VectorAdapters {
+  return {
+    embedder(choice: EmbedderChoice | "local"): Embedder | undefined {
+      // The local model stays outside the queue: its first call is a download, which no timeout fits.
+      if (choice === "local") return local;
+      if (choice === false) return undefined;
+      return queue.around("embed" in choice ? choice : openAiEmbedder(choice));
+    },
+    async index(choice: QdrantChoice, storeId: string): Promise<VectorIndex> {
+      const { QdrantIndex } = await import("./adapters/vectors/qdrant-index.js");
+      return new QdrantIndex(choice, storeId);
+    },
+  };
 }
 
 function closedError(): MemoryError {
@@ -78,10 +93,11 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
   let store: Engine["store"] | undefined;
   const release = async (): Promise<void> => void (await Promise.all([store?.close(), local.close()]));
   try {
-    const embedder = chooseEmbedder(chosen.embedder, local.embedder, queue);
+    const adapters = vectorAdapters(local.embedder, queue);
+    const embedder = adapters.embedder(chosen.embedder ?? "local");
     store = await openStore(await openDatabase(chosen.store), clock);
-    const vectors = new VectorSpace(store.ledger, reporter, embedder, undefined);
-    await vectors.checkEmbedder();
+    const vectors = new VectorSpace(store, reporter, clock, adapters);
+    await vectors.open(embedder, chosen.qdrant);
     const engine: Engine = {
       settings: {
         timeZone,
@@ -90,7 +106,7 @@ export async function openMemory(options: MemoryOptions): Promise<Memory> {
         retention,
         curation,
         rulesChosen: chosen.llm === false,
-        callTimeoutMs: limits.timeoutMs,
+        callTimeoutMs: queue.longestCallMs,
       },
       store,
       views: new ViewCache(store.records, limits.cacheBytes, () =>

@@ -31,12 +31,24 @@ export const embedderOption = z.union(
   "must be false, { model } for a server, or your own { fingerprint, dimensions, embed }",
 );
 
-export const qdrantOption = z.strictObject({
-  url,
-  apiKey: z.string().optional(),
-  entryCollection: text.optional(),
-  summaryCollection: text.optional(),
-});
+export const qdrantOption = z
+  .strictObject({
+    url: url.refine((value) => !/^[^/]*\/\/[^/]*@/.test(value), "must hold no password: the key goes in apiKey"),
+    apiKey: z
+      .string()
+      .trim()
+      .regex(/^[ -~]*$/, "must be printable ASCII")
+      .optional(),
+    entryCollection: text.default("eventmem_entries"),
+    summaryCollection: text.default("eventmem_summaries"),
+  })
+  .refine(({ entryCollection, summaryCollection }) => entryCollection !== summaryCollection, {
+    path: ["summaryCollection"],
+    error: "must differ from entryCollection",
+  });
+
+export type EmbedderChoice = z.output<typeof embedderOption>;
+export type QdrantChoice = z.output<typeof qdrantOption>;
 
 const llmOption = z.union(
   [

@@ -19,7 +19,7 @@ interface CallOptions {
 /** After this, recall goes on by words. */
 const QUERY_TIMEOUT_MS = 10_000;
 const FIRST_BACKOFF_MS = 500;
-const LONGEST_BACKOFF_MS = MINUTE_MS;
+export const LONGEST_BACKOFF_MS = MINUTE_MS;
 
 /** How long to wait after a number of failures in a row, unless the provider has said. */
 export function backoffMs(error: MemoryError, earlierFailures: number): number {
@@ -63,12 +63,17 @@ export class CallQueue {
     this.#queue = new PQueue({ concurrency: limits.concurrency });
   }
 
+  /** The most that a call can take once it has its place: its wait for the rate limit, then its timeout. */
+  get longestCallMs(): number {
+    const { timeoutMs, requestsPerMinute } = this.limits;
+    return timeoutMs + (requestsPerMinute ? MINUTE_MS / requestsPerMinute : 0);
+  }
+
   /** Makes one attempt. It rejects with the signal's reason when cancelled, and otherwise with a `MemoryError`. */
   run<Result>(call: (signal: AbortSignal) => Promise<Result>, { signal, urgent }: CallOptions): Promise<Result> {
     return this.#queue.add(
       async () => {
         await this.#awaitRateLimit(signal);
-        signal?.throwIfAborted();
         return this.#withTimeout(call, this.limits.timeoutMs, signal);
       },
       { signal, priority: urgent ? 1 : 0 },
@@ -103,6 +108,7 @@ export class CallQueue {
     ms: number,
     outer?: AbortSignal,
   ): Promise<Result> {
+    outer?.throwIfAborted();
     const controller = new AbortController();
     const cancel = (): void => controller.abort(outer?.reason);
     outer?.addEventListener("abort", cancel);

@@ -14,7 +14,7 @@ interface Metering {
 }
 
 function reported(count: number | undefined): number | undefined {
-  return Number.isSafeInteger(count) ? count : undefined;
+  return Number.isSafeInteger(count) && Number(count) >= 0 ? count : undefined;
 }
 
 /** A model behind the call queue, with its tokens counted against a user and the daily cap. */
@@ -29,13 +29,18 @@ export class MeteredLlm {
     return { fingerprint, contextTokens, complete: (request) => this.#complete(userId, request) };
   }
 
-  async #complete(userId: string, request: LlmRequest): Promise<LlmReply> {
-    const { queue, ledger } = this.metering;
-    await this.#checkCap();
-    const reply = await queue.run((signal) => this.llm.complete({ ...request, signal }), {
+  /** The cap is checked and the tokens are counted within the call's place, so calls that wait cannot overshoot it. */
+  #complete(userId: string, request: LlmRequest): Promise<LlmReply> {
+    return this.metering.queue.run((signal) => this.#counted(userId, { ...request, signal }), {
       signal: request.signal,
       urgent: request.purpose === "answer",
     });
+  }
+
+  async #counted(userId: string, request: LlmRequest): Promise<LlmReply> {
+    const { ledger, dailyTokens } = this.metering;
+    if (dailyTokens !== undefined) await this.#checkCap(dailyTokens);
+    const reply = await this.llm.complete(request);
     const text = typeof reply?.text === "string" ? reply.text : "";
     const usage = {
       inputTokens:
@@ -47,9 +52,8 @@ export class MeteredLlm {
     return { text, usage, finishReason: reply?.finishReason };
   }
 
-  async #checkCap(): Promise<void> {
-    const { ledger, clock, dailyTokens } = this.metering;
-    if (dailyTokens === undefined) return;
+  async #checkCap(dailyTokens: number): Promise<void> {
+    const { ledger, clock } = this.metering;
     const { inputTokens, outputTokens } = await ledger.usage({ today: true });
     if (inputTokens + outputTokens < dailyTokens) return;
     throw new MemoryError({

@@ -1,10 +1,21 @@
-import { asMemoryError, MemoryError } from "../domain/memory-error.js";
+import { randomUUID } from "node:crypto";
+import { asMemoryError, hasCode, MemoryError } from "../domain/memory-error.js";
 import { type PackedVector, packVector } from "../domain/vector.js";
+import type { EmbedderChoice, QdrantChoice } from "../options.js";
+import type { Clock } from "../ports/clock.js";
 import type { Embedder, EmbedOptions } from "../ports/embedder.js";
 import type { Reporter } from "../ports/reporter.js";
-import type { Ledger } from "../ports/store.js";
+import type { Store } from "../ports/store.js";
 import type { VectorHit, VectorIndex, VectorQuery } from "../ports/vector-index.js";
 import type { UserView } from "../view/user-view.js";
+import { ServerIndex } from "./server-index.js";
+import { VectorSweep } from "./vector-sweep.js";
+
+/** Turns options into adapters, on opening and for `reindex`. */
+export interface VectorAdapters {
+  embedder(choice: EmbedderChoice | "local"): Embedder | undefined;
+  index(choice: QdrantChoice, storeId: string): Promise<VectorIndex>;
+}
 
 /** What a step that can be done without gives: its value, or why the caller has to do without. */
 export type Attempt<Value> = { value: Value; warning?: undefined } | { value?: undefined; warning?: string };
@@ -17,33 +28,97 @@ function unusable(problem: string): MemoryError {
   });
 }
 
+function unlessUnavailable(error: unknown): void {
+  if (!hasCode(error, "INDEX_UNAVAILABLE")) throw error;
+}
+
+function sizeSetting({ fingerprint }: Embedder): string {
+  return `dimensions of ${fingerprint}`;
+}
+
 /** The embedder and the place where its vectors are searched: in the user's view, or on a vector server. */
 export class VectorSpace {
-  constructor(
-    private readonly ledger: Ledger,
-    private readonly reporter: Reporter,
-    public embedder: Embedder | undefined,
-    public index: VectorIndex | undefined,
-  ) {}
+  embedder: Embedder | undefined;
+  index: ServerIndex | undefined;
+  readonly sweep: VectorSweep;
 
-  /** Refuses an embedder other than the one that made the store's vectors. */
-  async checkEmbedder(): Promise<void> {
-    const stored = await this.ledger.setting("embedder");
-    if (!this.embedder || stored === undefined || stored === this.embedder.fingerprint) return;
-    throw new MemoryError({
+  constructor(
+    private readonly store: Store,
+    private readonly reporter: Reporter,
+    private readonly clock: Clock,
+    readonly adapters: VectorAdapters,
+  ) {
+    this.sweep = new VectorSweep(store);
+  }
+
+  /** A store that meets a vector server for the first time queues the vectors that it has. */
+  async open(embedder: Embedder | undefined, qdrant: QdrantChoice | undefined): Promise<void> {
+    this.embedder = embedder;
+    await this.checkEmbedder();
+    if (!qdrant) return;
+    this.index = await this.connect(qdrant);
+    const dimensions = embedder && (embedder.dimensions ?? (await this.storedSize(embedder)));
+    // A server that is down does not keep the store from opening: each later use of it says so.
+    if (dimensions) await this.index.check(dimensions).catch(unlessUnavailable);
+    if (await this.storeUsesServer()) return;
+    await this.#changeSettings({ index: "qdrant" });
+  }
+
+  async connect(qdrant: QdrantChoice): Promise<ServerIndex> {
+    const { store, sweep, clock } = this;
+    const server = await this.adapters.index(qdrant, await store.ledger.putSetting("id", randomUUID()));
+    return new ServerIndex(server, { records: store.records, sweep, clock });
+  }
+
+  async storeUsesServer(): Promise<boolean> {
+    return Boolean(await this.store.ledger.setting("index"));
+  }
+
+  /** From here on, other processes with the old embedder store no vectors and search by words. */
+  async moveTo(embedder: Embedder, index: ServerIndex | undefined, dimensions: number): Promise<void> {
+    await this.#changeSettings({
+      [sizeSetting(embedder)]: String(dimensions),
+      embedder: embedder.fingerprint,
+      index: index ? "qdrant" : "",
+    });
+    this.embedder = embedder;
+    this.index = index;
+  }
+
+  /** Why this embedder may not be used, if it is not the one that makes the store's vectors. */
+  async mismatch(embedder = this.embedder): Promise<MemoryError | undefined> {
+    const stored = embedder && (await this.store.ledger.setting("embedder"));
+    if (!embedder || stored === undefined || stored === embedder.fingerprint) return undefined;
+    return new MemoryError({
       code: "EMBEDDER_MISMATCH",
-      problem: `The store's vectors come from "${stored}", but it was opened with "${this.embedder.fingerprint}".`,
+      problem: `The store's vectors come from "${stored}", but it was opened with "${embedder.fingerprint}".`,
       remedy: "Open it with the first, or move it to the second with reindex.",
     });
   }
 
+  async checkEmbedder(embedder = this.embedder): Promise<void> {
+    const mismatch = await this.mismatch(embedder);
+    if (mismatch) throw mismatch;
+  }
+
+  /** Tries an embedder, and resolves to the size of its vectors. */
+  async measure(embedder: Embedder, signal: AbortSignal): Promise<number> {
+    const [vector] = await this.#embed(embedder, ["A test."], { purpose: "document", signal });
+    return (vector as PackedVector).values.length;
+  }
+
+  /** The size that the store's vectors have, if this embedder has made any. */
+  async storedSize(embedder: Embedder): Promise<number | undefined> {
+    return Number(await this.store.ledger.setting(sizeSetting(embedder))) || undefined;
+  }
+
   /** Embeds documents for storing. The first to do so ties the store to its embedder and size. */
   async embedDocuments(embedder: Embedder, texts: string[], signal: AbortSignal): Promise<PackedVector[]> {
+    const { ledger } = this.store;
     const vectors = await this.#embed(embedder, texts, { purpose: "document", signal });
-    await this.ledger.putSetting("embedder", embedder.fingerprint);
-    await this.checkEmbedder();
+    await ledger.putSetting("embedder", embedder.fingerprint);
     const size = String(vectors[0]?.values.length);
-    const stored = await this.ledger.putSetting(`dimensions of ${embedder.fingerprint}`, size);
+    const stored = await ledger.putSetting(sizeSetting(embedder), size);
     if (stored !== size) throw unusable(`The embedder returned ${size} dimensions where the store has ${stored}.`);
     return vectors;
   }
@@ -53,24 +128,35 @@ export class VectorSpace {
     const { embedder } = this;
     if (!embedder) return {};
     return this.#attempt(async () => {
-      await this.checkEmbedder();
-      return (await this.#embed(embedder, [text], { purpose: "query", signal }))[0] as PackedVector;
+      const [vector] = await this.#embed(embedder, [text], { purpose: "query", signal });
+      await this.checkEmbedder(embedder);
+      return vector as PackedVector;
     });
   }
 
+  /** Embeds documents for one call's own use. Never rejects, as `embedQuery`. */
+  async embedUnstored(texts: string[], signal?: AbortSignal): Promise<Attempt<PackedVector[]>> {
+    const { embedder } = this;
+    return embedder ? this.#attempt(() => this.#embed(embedder, texts, { purpose: "document", signal })) : {};
+  }
+
   /** The nearest records of the view that `accept` lets through. Never rejects. */
-  async nearest(
-    view: UserView,
-    query: VectorQuery,
-    accept?: (recordId: string) => boolean,
-  ): Promise<Attempt<VectorHit[]>> {
-    const { index } = this;
-    if (!index) return { value: view.vectors[query.collection].nearest(query.vector, query.limit, accept) };
+  nearest(view: UserView, query: VectorQuery, accept?: (recordId: string) => boolean): Promise<Attempt<VectorHit[]>> {
+    const { index, embedder } = this;
     return this.#attempt(async () => {
-      const among = accept && view.records.map(({ id }) => id).filter(accept);
-      const hits = await index.search(view.userId, { ...query, among });
-      return hits.filter(({ recordId }) => view.get(recordId) !== undefined);
+      if (!embedder) return [];
+      if (index) return index.nearest(view, { ...query, fingerprint: embedder.fingerprint }, accept);
+      return view.vectors[query.collection].nearest(query.vector, query.limit, accept);
     });
+  }
+
+  /** A sweep is begun first too, so that a crash in between leaves one for the next worker. */
+  async #changeSettings(settings: Record<string, string>): Promise<void> {
+    await this.sweep.begin();
+    for (const [name, value] of Object.entries(settings)) {
+      await this.store.ledger.putSetting(name, value, { replace: true });
+    }
+    await this.sweep.begin();
   }
 
   async #attempt<Value>(step: () => Promise<Value>): Promise<Attempt<Value>> {

@@ -1,10 +1,38 @@
+import { existsSync } from "node:fs";
+import { chmod, mkdir, mkdtemp, rename, rm, stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
+import { invalidInput, MemoryError, messageOf } from "../domain/memory-error.js";
 import type { Engine } from "../engine/engine.js";
 
-export const backupInput = z.strictObject({ path: z.string() });
+export const backupInput = z.strictObject({ path: z.string().min(1, "must not be empty") });
 
-export type BackupReport = Record<string, never>;
+export interface BackupReport {
+  path: string;
+  bytes: number;
+}
 
-export async function backup(_engine: Engine, _input: z.output<typeof backupInput>): Promise<BackupReport> {
-  throw new Error("backup is not built yet");
+/** The copy gets its name only once it is whole, so a crash cannot leave what looks like a backup. */
+async function writeCopy({ store }: Engine, path: string): Promise<void> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const workshop = await mkdtemp(`${path}.partial-`);
+  try {
+    const copy = join(workshop, "store.db");
+    await store.backup(copy);
+    await chmod(copy, 0o600);
+    await rename(copy, path);
+  } finally {
+    await rm(workshop, { recursive: true, force: true });
+  }
+}
+
+/** From either kind of store, the copy is a SQLite store that opens as it is. */
+export async function backup(engine: Engine, input: z.output<typeof backupInput>): Promise<BackupReport> {
+  const path = resolve(input.path);
+  if (existsSync(path)) throw invalidInput(`backup: ${path} exists.`, "It was left untouched. Give a new file's path.");
+  await writeCopy(engine, path).catch((error) => {
+    if (error instanceof MemoryError) throw error;
+    throw invalidInput(`backup: ${path} cannot be written: ${messageOf(error)}.`, "Check the folder and its space.");
+  });
+  return { path, bytes: (await stat(path)).size };
 }

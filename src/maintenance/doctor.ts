@@ -1,10 +1,128 @@
 import { z } from "zod";
+import { userId } from "../domain/input.js";
+import { asMemoryError } from "../domain/memory-error.js";
 import type { Engine } from "../engine/engine.js";
+import { llmRequiredByStore, mayDerive } from "../engine/llm-policy.js";
+import { usersIn } from "../engine/users-in.js";
+import { type Audit, auditUser } from "./audit.js";
 
-export const doctorInput = z.strictObject({});
+export const doctorInput = z.strictObject({
+  userId: userId.optional().describe("Checks the records of this user only."),
+});
 
-export type Diagnosis = Record<string, never>;
+export interface Check {
+  name: "store" | "records" | "work" | "llm" | "embedder" | "index";
+  status: "ok" | "warning" | "failed";
+  /** What was found and, unless all is well, what to do. */
+  message: string;
+}
 
-export async function doctor(_engine: Engine, _input: z.output<typeof doctorInput>): Promise<Diagnosis> {
-  throw new Error("doctor is not built yet");
+export interface Diagnosis {
+  /** No check has failed. */
+  ok: boolean;
+  checks: Check[];
+}
+
+type Finding = Omit<Check, "name">;
+
+const ok = (message: string): Finding => ({ status: "ok", message });
+const warning = (message: string): Finding => ({ status: "warning", message });
+const failed = (message: string): Finding => ({ status: "failed", message });
+
+const DAMAGE: Record<Exclude<keyof Audit, "passages">, string> = {
+  unextracted: "Turns that are neither extracted nor queued (run rebuild)",
+  doubled: "Turns that were extracted twice (run rebuild)",
+  dangling: "Items that cite a missing turn (run rebuild)",
+  unembedded: "Records that have no vector and are not queued (run reindex)",
+};
+
+async function checkStore({ store }: Engine): Promise<Finding> {
+  const problems = await store.check();
+  return problems.length > 0 ? failed(problems.join(" ")) : ok(`${store.label} is sound.`);
+}
+
+async function auditUsers(engine: Engine, only: string | undefined): Promise<Audit> {
+  const total: Audit = { unextracted: 0, doubled: 0, dangling: 0, unembedded: 0, passages: 0 };
+  for await (const id of usersIn(engine, only)) {
+    const found = await auditUser(engine, id);
+    for (const [name, count] of Object.entries(found ?? {})) total[name as keyof Audit] += count;
+  }
+  if (await engine.vectors.sweep.isUnderWay()) total.unembedded = 0;
+  return total;
+}
+
+function checkRecords(audit: Audit): Finding {
+  const problems = Object.entries(DAMAGE).flatMap(([name, what]) => {
+    const count = audit[name as keyof Audit];
+    return count > 0 ? `${what}: ${count}.` : [];
+  });
+  return problems.length > 0 ? failed(problems.join(" ")) : ok("Every turn is extracted once, or is queued.");
+}
+
+async function checkWork({ store }: Engine, only: string | undefined): Promise<Finding> {
+  const census = await store.ledger.census(only);
+  const setAside = census.failed.reduce((sum, { count }) => sum + count, 0);
+  if (census.failed[0]) return warning(`Set aside until retry: ${setAside}. ${census.failed[0].message}`);
+  if (census.paused[0]) return warning(`Work is paused. ${census.paused[0].message}`);
+  return ok("Nothing has failed or is paused.");
+}
+
+async function checkLlm(engine: Engine): Promise<Finding> {
+  if (!engine.llm)
+    return (await mayDerive(engine)) ? ok("None: rules extract.") : warning(llmRequiredByStore().message);
+  const llm = engine.llm.for("");
+  const messages = [{ role: "user" as const, content: "Reply with the word OK." }];
+  const { text } = await llm.complete({ purpose: "answer", messages, signal: engine.closing });
+  return text.trim() ? ok(`${llm.fingerprint} answers.`) : failed(`${llm.fingerprint} sent an empty reply.`);
+}
+
+async function checkEmbedder({ vectors, closing }: Engine): Promise<Finding> {
+  const { embedder } = vectors;
+  if (!embedder) return ok("None: search is by words.");
+  await vectors.checkEmbedder();
+  const dimensions = await vectors.measure(embedder, closing);
+  const stored = (await vectors.storedSize(embedder)) ?? dimensions;
+  if (stored !== dimensions)
+    return failed(`It gives ${dimensions} dimensions where the store has ${stored}. Run reindex.`);
+  return ok(`${embedder.fingerprint} answers with ${dimensions} dimensions.`);
+}
+
+async function checkIndex({ vectors, store }: Engine, only: string | undefined, passages: number): Promise<Finding> {
+  if (!vectors.index) {
+    if (!(await vectors.storeUsesServer())) return ok("Embedded.");
+    return warning("The store keeps its index on Qdrant, and this process has no qdrant option to check it with.");
+  }
+  const { server } = vectors.index;
+  const points = await server.count(only);
+  const tally = `Qdrant at ${server.label} holds ${points} points for ${passages} passages.`;
+  if (points === passages) return ok(tally);
+  const { owed } = await store.ledger.census(only);
+  if (owed.some(({ task }) => task === "index") || (await vectors.sweep.isUnderWay())) {
+    return warning(`${tally} The rest waits for a worker.`);
+  }
+  return failed(`${tally} Unless the store was written to during this check, run reindex.`);
+}
+
+/** Makes one small call to each model. A check that fails is a finding, and the others still run. */
+export async function doctor(engine: Engine, { userId }: z.output<typeof doctorInput>): Promise<Diagnosis> {
+  let audit: Promise<Audit> | undefined;
+  const audited = (): Promise<Audit> => {
+    audit ??= auditUsers(engine, userId);
+    return audit;
+  };
+  const steps: Record<Check["name"], () => Promise<Finding>> = {
+    store: () => checkStore(engine),
+    records: async () => checkRecords(await audited()),
+    index: async () => checkIndex(engine, userId, (await audited()).passages),
+    work: () => checkWork(engine, userId),
+    embedder: () => checkEmbedder(engine),
+    llm: () => checkLlm(engine),
+  };
+  const checks: Check[] = [];
+  for (const [name, step] of Object.entries(steps)) {
+    const finding = await step().catch((error) => failed(asMemoryError(error).message));
+    engine.closing.throwIfAborted();
+    checks.push({ name: name as Check["name"], ...finding });
+  }
+  return { ok: checks.every(({ status }) => status !== "failed"), checks };
 }

@@ -1,6 +1,42 @@
 import type { Engine } from "../engine/engine.js";
 import type { JobRun } from "../engine/job.js";
+import type { OwedChore } from "../ports/store.js";
+import type { IndexUpdate } from "../ports/vector-index.js";
+import { collectionOf } from "../view/user-view.js";
 
-export async function runIndexing(_engine: Engine, _run: JobRun): Promise<number | undefined> {
-  return undefined;
+const RECORDS_PER_SLICE = 256;
+
+/** A chore only says that a record has changed. What to send is whatever the store holds now. */
+async function currentState({ store }: Engine, userId: string, chores: OwedChore[]): Promise<IndexUpdate> {
+  const recordIds = chores.map(({ recordId }) => recordId);
+  const stored = new Map((await store.records.vectors(userId, recordIds)).map((row) => [row.recordId, row]));
+  const embedder = await store.ledger.setting("embedder");
+  const put = chores.flatMap(({ recordId, record }) => {
+    const vectors = stored.get(recordId);
+    return record && vectors && vectors.fingerprint === embedder
+      ? { ...vectors, collection: collectionOf(record) }
+      : [];
+  });
+  const kept = new Set(put.map(({ recordId }) => recordId));
+  return { put, remove: recordIds.filter((id) => !kept.has(id)) };
+}
+
+/** Sends a user's new vectors to the vector server, and removes from it those that are gone. */
+export async function runIndexing(engine: Engine, { lease, signal }: JobRun): Promise<number | undefined> {
+  const { store, vectors, reporter, clock } = engine;
+  const { userId } = lease;
+  const chores = await store.records.chores(userId, lease, RECORDS_PER_SLICE);
+  if (chores.length === 0 || !vectors.index) return undefined;
+  const update = await currentState(engine, userId, chores);
+  // Whoever has taken over the job may have removed points that this late update has put back.
+  const makeAmends = (): Promise<boolean> =>
+    store.records.commit(userId, { indexAgain: update.put.map(({ recordId }) => recordId) });
+  await vectors.index.update(userId, update, signal).catch(async (error) => {
+    await makeAmends();
+    throw error;
+  });
+  if (await store.records.commit(userId, { lease, indexed: chores })) {
+    reporter.progress({ stage: "index", userId, done: chores.length });
+  } else await makeAmends();
+  return clock.now();
 }

@@ -1,15 +1,97 @@
 import { z } from "zod";
+import { asMemoryError, invalidInput } from "../domain/memory-error.js";
+import { isRecallable, sumTokens } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
+import type { ServerIndex } from "../engine/server-index.js";
+import { usersIn } from "../engine/users-in.js";
+import { embedderOption, qdrantOption } from "../options.js";
+import type { Embedder } from "../ports/embedder.js";
+import { finishJobs, refuseFailedWork } from "../worker/flush.js";
 import type { JobRunner } from "../worker/job-runner.js";
 
-export const reindexInput = z.strictObject({});
+export const reindexInput = z.strictObject({
+  embedder: z
+    .union([z.literal("local"), embedderOption], 'must be "local", { model } for a server, or your own embedder')
+    .optional()
+    .describe("The embedder to move to. Left out, the one that the memory was opened with."),
+  qdrant: z
+    .union([z.literal(false), qdrantOption], "must be false or { url }")
+    .optional()
+    .describe("The server to move to, or false for the embedded index. Left out, the one in use."),
+  force: z.boolean().optional().describe("Embeds again even what this embedder has embedded."),
+  dryRun: z.boolean().optional().describe("Counts the work, and changes nothing."),
+});
+type ReindexInput = z.output<typeof reindexInput>;
 
-export type ReindexReport = Record<string, never>;
+export interface ReindexReport {
+  /** The fingerprint of the embedder that the store is moved to. */
+  embedder: string;
+  /** "embedded", or the address of the server. */
+  index: string;
+  /** The turns, entries and summaries that lacked a vector from that embedder, and their tokens. */
+  records: number;
+  tokens: number;
+  dryRun: boolean;
+}
 
-export async function reindex(
-  _engine: Engine,
-  _runner: JobRunner,
-  _input: z.output<typeof reindexInput>,
-): Promise<ReindexReport> {
-  throw new Error("reindex is not built yet");
+interface Target {
+  embedder: Embedder;
+  index: ServerIndex | undefined;
+}
+
+async function targetOf({ vectors }: Engine, input: ReindexInput): Promise<Target> {
+  const embedder = input.embedder === undefined ? vectors.embedder : vectors.adapters.embedder(input.embedder);
+  if (!embedder) {
+    throw invalidInput("reindex: there is no embedder.", 'Give one, or "local" for the model that comes by default.');
+  }
+  if (input.qdrant !== undefined) {
+    return { embedder, index: input.qdrant ? await vectors.connect(input.qdrant) : undefined };
+  }
+  if (vectors.index || !(await vectors.storeUsesServer())) return { embedder, index: vectors.index };
+  throw invalidInput(
+    "reindex: this store keeps its index on Qdrant, and no server was given.",
+    "Give qdrant (--qdrant-url), or move to the embedded index with qdrant: false (--embedded).",
+  );
+}
+
+/** Reads past the cache, so that the views of active users stay in it. */
+async function countWork(engine: Engine, fingerprint?: string): Promise<Pick<ReindexReport, "records" | "tokens">> {
+  const work = { records: 0, tokens: 0 };
+  for await (const userId of usersIn(engine, undefined)) {
+    engine.closing.throwIfAborted();
+    const { records = [], vectors = [] } = (await engine.store.records.changes(userId, undefined, fingerprint)) ?? {};
+    const embedded = new Set(vectors.map(({ recordId }) => recordId));
+    const missing = records.filter(isRecallable).filter(({ id, kind }) => kind !== "event" && !embedded.has(id));
+    work.records += missing.length;
+    work.tokens += sumTokens(missing);
+  }
+  return work;
+}
+
+async function move(engine: Engine, { embedder, index }: Target, force: boolean): Promise<void> {
+  const { vectors, reporter, closing } = engine;
+  // Nothing is given up until the new embedder and server have answered.
+  const dimensions = await vectors.measure(embedder, closing);
+  await index?.server.checkRoom(dimensions);
+  const discard = force || dimensions !== ((await vectors.storedSize(embedder)) ?? dimensions);
+  const left = vectors.index === index ? undefined : vectors.index;
+  await vectors.moveTo(embedder, index, dimensions);
+  // The server that is left may be down for good, which must not hold up the move.
+  await left?.server.clear().catch((error) => reporter.problem(asMemoryError(error)));
+  await index?.server.clear(dimensions);
+  await vectors.sweep.begin({ discard });
+}
+
+/** Recall goes on meanwhile, by words for what has no vector yet. Cut short, it is finished by any worker. */
+export async function reindex(engine: Engine, runner: JobRunner, input: ReindexInput): Promise<ReindexReport> {
+  const { force = false, dryRun = false } = input;
+  const target = await targetOf(engine, input);
+  const { fingerprint } = target.embedder;
+  const work = await countWork(engine, force ? undefined : fingerprint);
+  if (!dryRun) {
+    await move(engine, target, force);
+    await finishJobs(engine, runner, { tasks: ["embed", "index"] });
+    await refuseFailedWork(engine, { tasks: ["embed"] });
+  }
+  return { embedder: fingerprint, index: target.index?.server.label ?? "embedded", ...work, dryRun };
 }

@@ -6,7 +6,7 @@ import type { PackedVector } from "../domain/vector.js";
  * "extract" has a job for each conversation; the others have one for each user.
  * While the "index" setting is not empty, the store itself adds an "index" chore for every vector written or removed.
  */
-export type Task = "extract" | "embed" | "index" | "summarize" | "upkeep";
+export type Task = "extract" | "embed" | "index" | "summarize" | "expire" | "upkeep";
 
 export interface JobKey {
   task: Task;
@@ -37,6 +37,8 @@ export interface Chore extends JobKey {
 export interface OwedChore extends Chore {
   /** Absent once the record has been removed. */
   record?: MemoryRecord;
+  /** For "index": changes each time that the chore is owed anew. */
+  stamp: number;
 }
 
 export interface RecordVectors {
@@ -59,9 +61,14 @@ export interface Change {
   replace?: readonly MemoryRecord[];
   put?: readonly Unsaved[];
   dropVectors?: readonly string[];
+  /** Under a lease, the change is refused if the store has moved to another embedder. */
   vectors?: readonly RecordVectors[];
   /** Chores that this change completes. It is refused unless all are still owed. */
   done?: { task: Task; recordIds: readonly string[] };
+  /** Completes "index" chores, but for those that have been owed anew since they were read. */
+  indexed?: readonly Pick<OwedChore, "recordId" | "stamp">[];
+  /** Owes the vector server these records once more. */
+  indexAgain?: readonly string[];
   /** Sets chores aside until `retry`, making any that do not exist yet. */
   failed?: { chores: readonly Chore[]; failure: Failure };
   /** New chores. Their jobs become due at once. */
@@ -143,6 +150,11 @@ export interface RecordStore {
   ): Promise<Result>;
   /** Removes all trace of a user, and scrubs the files. */
   dropUser(userId: string): Promise<void>;
+  /**
+   * Drops the vectors of other embedders than the store's, or with `discard` all. Then it owes the embedder every
+   * record that has none, and the vector server every record that had one.
+   */
+  requeueVectors(userId: string, options?: { discard?: boolean }): Promise<void>;
   /** What is new since a version, with vectors from one embedder. `undefined` for a user with nothing stored. */
   changes(userId: string, since: Version | undefined, fingerprint?: string): Promise<Delta | undefined>;
   /** A job's chores that have not failed, in their records' order of arrival. */
@@ -180,13 +192,19 @@ export interface Ledger {
   setting(name: string): Promise<string | undefined>;
   /** Writes it unless one exists and `replace` is off, and resolves to the value that stands. */
   putSetting(name: string, value: string, options?: { replace?: boolean }): Promise<string>;
+  /** Writes it only if it still has the value `from`. */
+  swapSetting(name: string, from: string, to: string): Promise<void>;
 }
 
 export interface Store {
   readonly records: RecordStore;
   readonly jobs: JobStore;
   readonly ledger: Ledger;
-  /** Writes a consistent copy to a new file while the store stays in use. */
+  /** Names the store, with no secret. */
+  readonly label: string;
+  /** What the database finds wrong with its own files or settings, each with its remedy. */
+  check(): Promise<string[]>;
+  /** Writes a consistent copy to a new SQLite file while the store stays in use. */
   backup(path: string): Promise<void>;
   close(): Promise<void>;
 }

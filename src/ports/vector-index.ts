@@ -6,6 +6,8 @@ export type Collection = "entries" | "summaries";
 export interface IndexedRecord {
   recordId: string;
   collection: Collection;
+  /** The embedder's. */
+  fingerprint: string;
   /** One for each passage. */
   vectors: PackedVector[];
 }
@@ -24,11 +26,37 @@ export interface VectorQuery {
   limit: number;
 }
 
-/** A vector server. It holds ids and vectors, never text, and may lag behind the store or hold stale points. */
+export interface IndexQuery extends VectorQuery {
+  /** The embedder's. */
+  fingerprint: string;
+  /** Only these records, however many they are. */
+  among?: readonly string[];
+}
+
+export interface IndexUpdate {
+  /** Each replaces all the points of its record. */
+  put: readonly IndexedRecord[];
+  remove: readonly string[];
+}
+
+/**
+ * One store's part of a vector server. It holds ids and vectors, never text, and may lag behind the store or hold
+ * stale points. Every call makes one attempt, within a time limit of its own.
+ */
 export interface VectorIndex {
-  /** Names the server and collections, with no secret. */
-  readonly fingerprint: string;
-  upsert(userId: string, records: readonly IndexedRecord[], signal?: AbortSignal): Promise<void>;
-  remove(userId: string, recordIds: readonly string[], signal?: AbortSignal): Promise<void>;
-  search(userId: string, query: VectorQuery & { among?: readonly string[] }): Promise<VectorHit[]>;
+  /** Names the server, with no secret. */
+  readonly label: string;
+  /** The size of vector that `prepare` has made room for, until a collection turns out to be gone. */
+  readonly preparedFor: number | undefined;
+  /** Makes what is missing and refuses collections of another size. `blank` means that it may have lost our points. */
+  prepare(dimensions: number, signal?: AbortSignal): Promise<{ blank: boolean }>;
+  update(userId: string, update: IndexUpdate, signal?: AbortSignal): Promise<void>;
+  /** Best first, among the vectors of one embedder. */
+  search(userId: string, query: IndexQuery, signal?: AbortSignal): Promise<VectorHit[]>;
+  /** The points of a user, or of the store. */
+  count(userId?: string): Promise<number>;
+  /** Rejects unless, once cleared, it could take vectors of this size. */
+  checkRoom(dimensions: number): Promise<void>;
+  /** Removes the store's points, and with `dimensions` the emptied collections of another size. */
+  clear(dimensions?: number): Promise<void>;
 }

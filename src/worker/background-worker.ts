@@ -1,12 +1,14 @@
 import { asMemoryError } from "../domain/memory-error.js";
+import { backoffMs } from "../engine/call-queue.js";
 import type { Engine } from "../engine/engine.js";
 import type { Task } from "../ports/store.js";
 import type { JobRunner } from "./job-runner.js";
 
 export const INGEST_TASKS: readonly Task[] = ["extract", "embed", "index"];
-export const ALL_TASKS: readonly Task[] = [...INGEST_TASKS, "summarize", "upkeep"];
+export const ALL_TASKS: readonly Task[] = [...INGEST_TASKS, "summarize", "expire", "upkeep"];
 
 const POLL_MS = 1000;
+const LONGEST_WAIT_MS = 10_000;
 /** Lets a burst of calls to `add` share one round of work. */
 const NUDGE_MS = 25;
 /** Summaries and upkeep wait for this beat, so that a window is not written again for each batch of an import. */
@@ -18,6 +20,8 @@ export class BackgroundWorker {
   #round: Promise<void> | undefined;
   #nudged = false;
   #scheduleAt: number;
+  /** Rounds in a row that could not reach the store. */
+  #failures = 0;
 
   constructor(
     private readonly engine: Engine,
@@ -45,15 +49,16 @@ export class BackgroundWorker {
     if (this.engine.closing.aborted) return;
     const start = (): void => {
       this.#nudged = false;
-      this.#round = this.#drain().finally(() => {
+      this.#round = this.#drain().then((waitMs) => {
         this.#round = undefined;
-        this.#wakeIn(this.#nudged ? NUDGE_MS : POLL_MS);
+        this.#wakeIn(this.#nudged ? NUDGE_MS : waitMs);
       });
     };
     this.#cancelTimer = this.engine.clock.after(ms, start, { background: true });
   }
 
-  async #drain(): Promise<void> {
+  /** Resolves to how long to wait for the next round. */
+  async #drain(): Promise<number> {
     const { clock, closing, reporter } = this.engine;
     const scheduleAt = this.#scheduleAt;
     const scheduled = clock.now() >= scheduleAt;
@@ -66,8 +71,12 @@ export class BackgroundWorker {
     try {
       await this.runner.drain(filter, closing);
       if (scheduled) this.#scheduleAt = clock.now() + SCHEDULE_MS;
-    } catch (error) {
-      reporter.problem(asMemoryError(error));
+      this.#failures = 0;
+      return POLL_MS;
+    } catch (cause) {
+      const error = asMemoryError(cause);
+      reporter.problem(error);
+      return Math.min(backoffMs(error, this.#failures++), LONGEST_WAIT_MS);
     }
   }
 }

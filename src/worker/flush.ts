@@ -57,21 +57,18 @@ async function unfinished(engine: Engine, runner: JobRunner, filter: JobFilter):
 export async function finishJobs(engine: Engine, runner: JobRunner, filter: JobFilter): Promise<void> {
   runner.forgiveOutages();
   await engine.store.jobs.hurry(filter);
-  const watch = await StallWatch.start(engine, filter.userId);
-  try {
+  await StallWatch.over(engine, filter.userId, async (watch) => {
     for (;;) {
       await runner.drain(filter, watch.signal);
       const { jobEnded } = runner;
       const jobs = await unfinished(engine, runner, filter);
-      if (jobs.length === 0) return;
+      if (jobs.length === 0 && !engine.closing.aborted) return;
       const isHopeless = (): boolean => jobs.every(({ leased, dueAt }) => !leased && dueAt > watch.deadline);
       if (isHopeless()) await watch.look();
       if (watch.signal.aborted || isHopeless()) throw stalled(engine, jobs.find(({ failure }) => failure)?.failure);
       await pause(engine.clock, WAIT_POLL_MS, jobEnded);
     }
-  } finally {
-    watch.stop();
-  }
+  });
 }
 
 /** Resolves when the turns in reach are extracted, or rejects with why they are not. */
@@ -94,5 +91,6 @@ export async function finishExtraction(
 
 export async function flush(engine: Engine, runner: JobRunner, input: z.output<typeof flushInput>): Promise<void> {
   await finishExtraction(engine, runner, input, ["embed", "index"]);
+  await engine.vectors.checkEmbedder();
   await refuseFailedWork(engine, { userId: input.userId, tasks: INGEST_TASKS, lane: input.conversationId });
 }

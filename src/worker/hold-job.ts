@@ -16,8 +16,7 @@ export async function holdJob(
 ): Promise<void> {
   const { store, clock } = engine;
   const { userId, task, lane } = job;
-  const watch = await StallWatch.start(engine, userId);
-  try {
+  await StallWatch.over(engine, userId, async (watch) => {
     while (!watch.signal.aborted) {
       const { jobEnded } = runner;
       await store.records.commit(userId, { wake: [job] });
@@ -38,7 +37,5 @@ export async function holdJob(
       }
     }
     throw stalled(engine, runner.outages.get(task)?.error);
-  } finally {
-    watch.stop();
-  }
+  });
 }

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { asMemoryError, hasCode, MemoryError } from "../domain/memory-error.js";
-import { backoffMs } from "../engine/call-queue.js";
+import { backoffMs, LONGEST_BACKOFF_MS } from "../engine/call-queue.js";
 import type { Engine } from "../engine/engine.js";
 import { failureOf, type JobHandler } from "../engine/job.js";
 import { mayDerive } from "../engine/llm-policy.js";
@@ -42,9 +42,16 @@ export class JobRunner {
 
   /** Those of the tasks that this process has the parts for. */
   async able(tasks: readonly Task[]): Promise<Task[]> {
-    const { vectors } = this.engine;
+    const { vectors, settings } = this.engine;
     const derives = await mayDerive(this.engine);
-    const able = { extract: derives, summarize: derives, embed: vectors.embedder, index: vectors.index, upkeep: true };
+    const able = {
+      extract: derives,
+      summarize: derives,
+      embed: tasks.includes("embed") && vectors.embedder && !(await vectors.mismatch()),
+      index: vectors.index,
+      expire: settings.retention,
+      upkeep: true,
+    };
     return tasks.filter((task) => able[task]);
   }
 
@@ -61,6 +68,9 @@ export class JobRunner {
   /** Runs the jobs that are due until none is, or until `stop`. The filter is read anew for each claim. */
   async drain(filter: JobFilter, stop: AbortSignal): Promise<void> {
     const running = new Set<Promise<void>>();
+    const { sweep } = this.engine.vectors;
+    const sweeps = filter.tasks.includes("embed");
+    let sweeping = false;
     try {
       while (!stop.aborted) {
         const { jobEnded } = this;
@@ -70,8 +80,12 @@ export class JobRunner {
             .catch((error) => this.#report(error, lease, stop))
             .finally(() => running.delete(run));
           running.add(run);
-        } else if (running.size > 0) await pause(this.engine.clock, LOOK_AGAIN_MS, jobEnded);
-        else if (!jobEnded.aborted) return;
+        }
+        if (sweeps && (sweeping || !lease)) sweeping = await sweep.step();
+        if (!lease && !sweeping) {
+          if (running.size > 0) await pause(this.engine.clock, LOOK_AGAIN_MS, jobEnded);
+          else if (!jobEnded.aborted) return;
+        }
         // SQLite and the rules never wait for I/O, and would otherwise hold the event loop for a whole backlog.
         await yieldToEventLoop();
       }
@@ -116,10 +130,14 @@ export class JobRunner {
     const outage = this.outages.get(lease.task);
     // Jobs that fail side by side have met one failure of the provider, not one each.
     const failures = outage ? outage.failures + (started >= outage.until ? 1 : 0) : 0;
+    const now = this.engine.clock.now();
     const isOwnFault = hasCode(error, "INTERNAL", "STORE_UNAVAILABLE");
-    const until = this.engine.clock.now() + backoffMs(error, isOwnFault ? lease.setbacks : failures);
-    if (!isOwnFault) this.outages.set(lease.task, { error, until, failures });
-    await this.engine.store.jobs.release(lease, { dueAt: until, failure: failureOf(error) });
+    if (!isOwnFault) this.outages.set(lease.task, { error, until: now + backoffMs(error, failures), failures });
+    // A job that keeps failing while others pass waits longer each time, so that it does not hold them up.
+    const wait = backoffMs(error, lease.setbacks);
+    // The cap is this process's own, and one with a higher cap need not wait for midnight.
+    const dueAt = now + (hasCode(error, "TOKEN_CAP_REACHED") ? Math.min(wait, LONGEST_BACKOFF_MS) : wait);
+    await this.engine.store.jobs.release(lease, { dueAt, failure: failureOf(error) });
   }
 
   #report(cause: unknown, { userId, task }: Lease, stop: AbortSignal): void {

@@ -1,31 +1,38 @@
+import { MemoryError } from "../domain/memory-error.js";
 import type { Engine } from "../engine/engine.js";
 
 const SAMPLE_MS = 2000;
 /** On top of one model call's timeout, so that a call that hung is tried again before the wait is given up. */
-const GRACE_MS = 10_000;
+const GRACE_MS = 8000;
+
+function storeSilent({ store }: Engine): MemoryError {
+  return new MemoryError({
+    code: "STORE_UNAVAILABLE",
+    problem: `The store ${store.label} has stopped answering.`,
+    remedy: "Stored turns are safe, and the work stays queued. Try again once it is back.",
+    retryable: true,
+  });
+}
 
 /** Watches a user's work, or everyone's, in whichever process it runs, and aborts when none gets done. */
 export class StallWatch {
   /** When the wait ends unless there is progress. */
-  deadline: number;
+  deadline = 0;
   readonly #controller = new AbortController();
-  readonly #stop = (): void => this.stop();
   #cancelTimer: () => void = () => undefined;
   #lastSample = "";
 
   private constructor(
     private readonly engine: Engine,
     private readonly userId: string | undefined,
-  ) {
-    this.deadline = engine.clock.now();
-    engine.closing.addEventListener("abort", this.#stop);
-    if (engine.closing.aborted) this.stop();
-  }
+    /** Ends the wait at once, since work cannot wind down through a store that does not answer. */
+    private readonly abandon: (reason: unknown) => void,
+  ) {}
 
-  static async start(engine: Engine, userId: string | undefined): Promise<StallWatch> {
-    const watch = new StallWatch(engine, userId);
-    await watch.#tick();
-    return watch;
+  static over(engine: Engine, userId: string | undefined, wait: (watch: StallWatch) => Promise<void>): Promise<void> {
+    return new Promise((resolve, reject) => {
+      new StallWatch(engine, userId, reject).#guard(wait).then(resolve, reject);
+    });
   }
 
   /** Aborts on a stall, and when the memory closes. */
@@ -33,27 +40,53 @@ export class StallWatch {
     return this.#controller.signal;
   }
 
-  stop(): void {
-    this.#cancelTimer();
-    this.engine.closing.removeEventListener("abort", this.#stop);
-    this.#controller.abort();
-  }
-
   /** Moves the deadline if anything has been done since the last look. */
   async look(): Promise<void> {
     const { store, clock, settings, reporter } = this.engine;
     const { owed } = await store.ledger.census(this.userId);
     const { calls } = await store.ledger.usage({ userId: this.userId, today: true });
-    const sample = JSON.stringify([owed, calls, reporter.downloadedBytes]);
+    const sweep = await store.ledger.setting("sweep");
+    const sample = JSON.stringify([owed, calls, sweep, reporter.downloadedBytes]);
     if (sample !== this.#lastSample) this.deadline = clock.now() + settings.callTimeoutMs + GRACE_MS;
     this.#lastSample = sample;
   }
 
-  async #tick(): Promise<void> {
-    // A store that cannot be reached shows no progress; the work itself reports why.
-    await this.look().catch(() => undefined);
-    if (this.signal.aborted) return;
-    if (this.engine.clock.now() > this.deadline) this.stop();
-    else this.#cancelTimer = this.engine.clock.after(SAMPLE_MS, () => void this.#tick());
+  async #guard(wait: (watch: StallWatch) => Promise<void>): Promise<void> {
+    const { closing } = this.engine;
+    const stop = (): void => this.#stop();
+    closing.throwIfAborted();
+    closing.addEventListener("abort", stop);
+    try {
+      await this.look();
+      this.#sampleLater();
+      await wait(this);
+    } finally {
+      closing.removeEventListener("abort", stop);
+      stop();
+    }
+  }
+
+  #stop(): void {
+    this.#cancelTimer();
+    this.#controller.abort();
+  }
+
+  #sampleLater(): void {
+    if (!this.signal.aborted) this.#cancelTimer = this.engine.clock.after(SAMPLE_MS, () => void this.#sample());
+  }
+
+  async #sample(): Promise<void> {
+    const { clock } = this.engine;
+    const giveUp = (reason: unknown): void => {
+      this.#stop();
+      this.abandon(reason);
+    };
+    const patienceMs = Math.max(this.deadline - clock.now(), SAMPLE_MS);
+    this.#cancelTimer = clock.after(patienceMs, () => giveUp(storeSilent(this.engine)));
+    const failure = await this.look().catch((error) => error);
+    this.#cancelTimer();
+    if (clock.now() <= this.deadline) this.#sampleLater();
+    else if (failure) giveUp(failure);
+    else this.#stop();
   }
 }

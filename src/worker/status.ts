@@ -3,6 +3,7 @@ import { userId } from "../domain/input.js";
 import type { MemoryErrorCode } from "../domain/memory-error.js";
 import { isoTime } from "../domain/time.js";
 import type { Engine } from "../engine/engine.js";
+import { failureOf } from "../engine/job.js";
 import { llmRequiredByStore, mayDerive } from "../engine/llm-policy.js";
 import type { Census, Task } from "../ports/store.js";
 
@@ -35,6 +36,14 @@ export interface Status {
   usage: { calls: number; inputTokens: number; outputTokens: number };
 }
 
+const NO_SERVER: Cause = {
+  task: "index",
+  code: "INDEX_UNAVAILABLE",
+  message:
+    "This store keeps its index on Qdrant, and this process has no qdrant option, so updates wait for one that has. " +
+    "To leave Qdrant, run reindex with qdrant: false (--embedded).",
+};
+
 /** With no embedder, missing vectors are not counted as pending: they are made if one is given later. */
 export function backlog({ vectors, clock }: Engine, census: Census): Pick<Status, "pending" | "backlog" | "lagMs"> {
   const owed = census.owed.filter(({ task }) => task !== "embed" || vectors.embedder);
@@ -62,6 +71,9 @@ export async function status(engine: Engine, { userId }: z.output<typeof statusI
     const { code, message } = llmRequiredByStore();
     paused.push({ task: "extract", code, message });
   }
+  if (waiting.backlog.index > 0 && !engine.vectors.index) paused.push(NO_SERVER);
+  const mismatch = await engine.vectors.mismatch();
+  if (mismatch) paused.push({ task: "embed", ...failureOf(mismatch) });
   return {
     turns: turn,
     events: event,

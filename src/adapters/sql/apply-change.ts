@@ -7,16 +7,21 @@ import { addChores, addIndexChores, closeOpenEvent, wakeJob } from "./write-chor
 /** Rolls back a change whose condition no longer holds. */
 export class ChangeRefused extends Error {}
 
-async function checkConditions({ sql, userId }: UserWrite, { lease, requires, done }: Change): Promise<void> {
+async function checkConditions({ sql, dialect, userId }: UserWrite, change: Change): Promise<void> {
+  const { lease, requires, done, vectors } = change;
   if (lease) {
     const held = await sql.all(
-      "SELECT 1 FROM eventmem_jobs WHERE user_id = ? AND task = ? AND lane = ? AND lease_token = ?",
+      `SELECT 1 FROM eventmem_jobs WHERE user_id = ? AND task = ? AND lane = ? AND lease_token = ? ${dialect.lockRow}`,
       userId,
       lease.task,
       lease.lane,
       lease.token,
     );
     if (held.length === 0) throw new ChangeRefused();
+  }
+  if (lease && vectors?.[0]) {
+    const statement = "SELECT 1 FROM eventmem_settings WHERE name = 'embedder' AND value <> ?";
+    if ((await sql.all(statement, vectors[0].fingerprint)).length > 0) throw new ChangeRefused();
   }
   if (requires?.length) {
     const [standing] = await sql.all<{ count: number }>(
@@ -86,6 +91,14 @@ async function writeVectors(write: UserWrite, { vectors: embedded = [] }: Change
   );
 }
 
+async function completeIndexing({ sql, userId }: UserWrite, { indexed = [] }: Change): Promise<void> {
+  const statement = "DELETE FROM eventmem_chores WHERE user_id = ? AND record_id IN (?) AND task || '' = ? AND seq = ?";
+  for (const stamp of new Set(indexed.map((chore) => chore.stamp))) {
+    const recordIds = indexed.filter((chore) => chore.stamp === stamp).map(({ recordId }) => recordId);
+    await sql.run(statement, userId, recordIds, "index", stamp);
+  }
+}
+
 async function writeState({ sql, userId }: UserWrite, { state = {} }: Change): Promise<void> {
   for (const [name, value] of Object.entries(state)) {
     await sql.run("DELETE FROM eventmem_state WHERE user_id = ? AND name = ?", userId, name);
@@ -99,6 +112,8 @@ export async function applyChange(write: UserWrite, change: Change): Promise<voi
   await removeData(write, change);
   const seqs = await writeRecords(write, change);
   await writeVectors(write, change);
+  await completeIndexing(write, change);
+  await addIndexChores(write, change.indexAgain ?? []);
   await writeState(write, change);
   await addChores(write, change.chores ?? [], { seqs });
   if (change.failed) await addChores(write, change.failed.chores, { seqs, failure: change.failed.failure });

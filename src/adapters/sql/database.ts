@@ -1,3 +1,5 @@
+import { MemoryError } from "../../domain/memory-error.js";
+
 export type SqlValue = string | number | Uint8Array | null;
 /** A list binds to `IN (?)`. */
 export type SqlParameter = SqlValue | readonly string[];
@@ -22,12 +24,28 @@ export interface Dialect {
   bytes: string;
   /** Text that sorts by code point. */
   name: string;
+  /** Its planner knows when few jobs are due. Given an index by time, one that does not would sort them all. */
+  weighsIndexes: boolean;
+  /** Ends a SELECT whose row must not change until the transaction ends. */
+  lockRow: string;
   /** Ends a SELECT whose row is about to be claimed. */
   skipLocked: string;
-  /** Gives a row for each table, with its `name`. */
+  /** Gives a row for each table that ought to be ours, with its `name`. */
   listTables: string;
   /** Makes other migrations wait until this transaction ends. */
   lockMigrations?: string;
+}
+
+/** The connection broke during a commit, so the write is there whole or not at all. */
+export class CommitInDoubt extends MemoryError {
+  constructor(label: string) {
+    super({
+      code: "STORE_UNAVAILABLE",
+      problem: `The connection to ${label} broke during a commit, so the write may or may not have been stored.`,
+      remedy: "Try again. A message that has an id, or a time of its own, is never stored twice.",
+      retryable: true,
+    });
+  }
 }
 
 export interface Database {
@@ -42,6 +60,8 @@ export interface Database {
   transaction<Result>(write: (sql: Sql) => Promise<Result>, options?: { durable?: boolean }): Promise<Result>;
   /** Clears deleted data out of the database's files, as far as it can. */
   scrub(): Promise<void>;
+  /** What the database finds wrong with its own files or settings, each with its remedy. */
+  check(): Promise<string[]>;
   /** Writes a consistent copy to a new file while the store stays in use. */
   backup(path: string): Promise<void>;
   close(): Promise<void>;

@@ -3,7 +3,7 @@ import type { Database, Dialect, Sql } from "./database.js";
 
 /** Migration `n` takes a store from schema `n` to `n + 1`. One that has been released never changes. */
 const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
-  ({ name, bytes }) => [
+  ({ name, bytes, weighsIndexes }) => [
     `CREATE TABLE eventmem_settings (name ${name} PRIMARY KEY, value TEXT NOT NULL)`,
     `CREATE TABLE eventmem_users (
       id ${name} PRIMARY KEY, epoch TEXT NOT NULL, revision BIGINT NOT NULL, ticket BIGINT NOT NULL)`,
@@ -29,6 +29,7 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
       ticket BIGINT NOT NULL, lease_token TEXT, lease_until BIGINT NOT NULL DEFAULT 0, woken_for BIGINT,
       setbacks INTEGER NOT NULL DEFAULT 0, failure TEXT, PRIMARY KEY (user_id, task, lane))`,
     "CREATE INDEX eventmem_jobs_in_turn ON eventmem_jobs (task, ticket)",
+    ...(weighsIndexes ? ["CREATE INDEX eventmem_jobs_by_time ON eventmem_jobs (task, due_at)"] : []),
     "CREATE INDEX eventmem_jobs_of_user ON eventmem_jobs (user_id, task, ticket)",
     `CREATE TABLE eventmem_state (
       user_id ${name} NOT NULL, name ${name} NOT NULL, value TEXT NOT NULL, PRIMARY KEY (user_id, name))`,

@@ -18,6 +18,8 @@ export async function openStore(database: Database, clock: Clock): Promise<Store
     records: new SqlRecords(database, clock),
     jobs: new SqlJobs(database, clock),
     ledger: new SqlLedger(database, clock),
+    label: database.label,
+    check: (): Promise<string[]> => database.check(),
     backup: (path: string): Promise<void> => database.backup(path),
     close: (): Promise<void> => database.close(),
   };

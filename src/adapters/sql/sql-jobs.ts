@@ -22,11 +22,30 @@ function leaseKey({ userId, task, lane, token }: Lease): string[] {
   return [userId, task, lane, token];
 }
 
-function matching({ tasks, userId, lane }: JobFilter): { where: string; values: SqlParameter[] } {
-  const clauses = ["task IN (?)"];
-  if (userId !== undefined) clauses.push("user_id = ?");
-  if (lane !== undefined) clauses.push("lane = ?");
-  return { where: clauses.join(" AND "), values: [tasks, userId, lane].filter((value) => value !== undefined) };
+interface Clause {
+  from: string;
+  values: SqlParameter[];
+}
+
+function narrowing({ userId, lane }: JobFilter): { and: string; values: string[] } {
+  return {
+    and: `${userId === undefined ? "" : "AND user_id = ?"} ${lane === undefined ? "" : "AND lane = ?"}`,
+    values: [userId, lane].filter((value) => value !== undefined),
+  };
+}
+
+function matching(filter: JobFilter): { where: string; values: SqlParameter[] } {
+  const { and, values } = narrowing(filter);
+  return { where: `task IN (?) ${and}`, values: [filter.tasks, ...values] };
+}
+
+/** The first claimable job of one task, whose name binds first. With one task, an index gives the order. */
+function nextInTurn(filter: JobFilter & { early?: boolean }, now: number): Clause {
+  const { and, values } = narrowing(filter);
+  return {
+    from: `FROM eventmem_jobs WHERE task = ? ${and} AND lease_until <= ? AND due_at <= ? ORDER BY ticket LIMIT 1`,
+    values: [...values, now, filter.early ? Number.MAX_SAFE_INTEGER : now],
+  };
 }
 
 export class SqlJobs implements JobStore {
@@ -37,24 +56,23 @@ export class SqlJobs implements JobStore {
 
   async claim(filter: JobFilter & { early?: boolean }, leaseMs: number): Promise<Lease | undefined> {
     const now = this.clock.now();
-    const { where, values } = matching(filter);
-    const claimable = `SELECT user_id, task, lane FROM eventmem_jobs
-      WHERE ${where} AND lease_until <= ? AND due_at <= ? ORDER BY ticket LIMIT 1`;
-    values.push(now, filter.early ? Number.MAX_SAFE_INTEGER : now);
-    // An idle worker polls, and should take no write lock to learn that there is nothing to do.
-    if ((await this.database.all(claimable, ...values)).length === 0) return undefined;
     const token = randomUUID();
-    const [job] = await this.database.transaction((sql) =>
-      sql.all<JobRow>(
-        `UPDATE eventmem_jobs SET lease_token = ?, lease_until = ?, woken_for = NULL
-         WHERE (user_id, task, lane) = (${claimable} ${this.database.dialect.skipLocked})
-         RETURNING user_id, task, lane, setbacks`,
-        token,
-        now + leaseMs,
-        ...values,
-      ),
-    );
-    return job && { userId: job.user_id, task: job.task, lane: job.lane, token, setbacks: job.setbacks };
+    const next = nextInTurn(filter, now);
+    for (const task of await this.#tasksInTurn(filter.tasks, next)) {
+      const [job] = await this.database.transaction((sql) =>
+        sql.all<JobRow>(
+          `UPDATE eventmem_jobs SET lease_token = ?, lease_until = ?, woken_for = NULL
+           WHERE (user_id, task, lane) = (SELECT user_id, task, lane ${next.from} ${this.database.dialect.skipLocked})
+           RETURNING user_id, lane, setbacks`,
+          token,
+          now + leaseMs,
+          task,
+          ...next.values,
+        ),
+      );
+      if (job) return { userId: job.user_id, task, lane: job.lane, token, setbacks: job.setbacks };
+    }
+    return undefined;
   }
 
   async renew(lease: Lease, leaseMs: number): Promise<boolean> {
@@ -81,7 +99,8 @@ export class SqlJobs implements JobStore {
         `UPDATE eventmem_jobs SET due_at = ?, ticket = ?, setbacks = ?, failure = ?, lease_token = NULL, lease_until = 0
          WHERE ${LEASED}`,
         Math.ceil(next),
-        write.nextTicket(),
+        // A job that waits takes its place when its time comes, so claims need not step over it.
+        Math.max(write.nextTicket(), Math.ceil(next)),
         failure ? lease.setbacks + 1 : 0,
         failure ? JSON.stringify(failure) : null,
         ...leaseKey(lease),
@@ -133,6 +152,14 @@ export class SqlJobs implements JobStore {
     return retried;
   }
 
+  /** An idle worker polls, and should take no write lock to learn that there is nothing to do. */
+  async #tasksInTurn(tasks: readonly Task[], next: Clause): Promise<Task[]> {
+    if (tasks.length === 0) return [];
+    const firsts = tasks.map(() => `SELECT * FROM (SELECT task, ticket ${next.from}) AS head`).join(" UNION ALL ");
+    const values = tasks.flatMap((task) => [task, ...next.values]);
+    return (await this.database.all<JobRow>(`${firsts} ORDER BY ticket`, ...values)).map(({ task }) => task);
+  }
+
   async #forEachJob(
     select: string,
     values: SqlParameter[],
@@ -145,7 +172,7 @@ export class SqlJobs implements JobStore {
 
   #forUser(userId: string, step: (write: UserWrite) => Promise<void>): Promise<void> {
     return this.database.transaction(async (sql) => {
-      const write = await UserWrite.lock(sql, userId, this.clock.now());
+      const write = await UserWrite.lock(sql, this.database.dialect, userId, this.clock.now());
       await step(write);
       await write.save();
     });

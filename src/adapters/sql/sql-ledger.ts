@@ -66,9 +66,11 @@ export class SqlLedger implements Ledger {
 
   async addUsage(userId: string, usage: Partial<Usage>): Promise<void> {
     const { calls = 0, inputTokens = 0, outputTokens = 0, droppedEntries = 0 } = usage;
+    const { lockRow } = this.database.dialect;
     // A call that was in flight while its user was forgotten is counted against no one.
     const statement = `INSERT INTO eventmem_usage AS held
-      VALUES (COALESCE((SELECT id FROM eventmem_users WHERE id = ?), ''), ?, ?, ?, ?, ?) ${ADD_TO_USAGE}`;
+      VALUES (COALESCE((SELECT id FROM eventmem_users WHERE id = ? ${lockRow}), ''), ?, ?, ?, ?, ?)
+      ${ADD_TO_USAGE}`;
     await this.database.transaction((sql) =>
       sql.run(statement, userId, this.#today(), calls, inputTokens, outputTokens, droppedEntries),
     );
@@ -104,6 +106,11 @@ export class SqlLedger implements Ledger {
       durable: true,
     });
     return row?.value ?? value;
+  }
+
+  async swapSetting(name: string, from: string, to: string): Promise<void> {
+    const statement = "UPDATE eventmem_settings SET value = ? WHERE name = ? AND value = ?";
+    await this.database.transaction((sql) => sql.run(statement, to, name, from));
   }
 
   #today(): number {

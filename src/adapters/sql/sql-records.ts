@@ -12,11 +12,21 @@ import type {
   Version,
 } from "../../ports/store.js";
 import { applyChange, ChangeRefused } from "./apply-change.js";
-import type { Database, Sql } from "./database.js";
+import { CommitInDoubt, type Database, type Sql } from "./database.js";
+import { requeueVectors } from "./requeue-vectors.js";
 import { type RecordRow, readRecord, readVectors, type VectorRow } from "./rows.js";
+import { settleDoubt } from "./settle-doubt.js";
 import { retireUsage } from "./sql-ledger.js";
 import { UserWrite } from "./user-write.js";
 import { addIndexChores } from "./write-chores.js";
+
+interface ChoreRow {
+  record_id: string;
+  closes: number;
+  stamp: number;
+  seq: number;
+  body: string | null;
+}
 
 const RECORDS = "SELECT seq, body FROM eventmem_records WHERE user_id = ?";
 const VECTORS = "SELECT record_id, fingerprint, passages, data FROM eventmem_vectors WHERE user_id = ?";
@@ -66,7 +76,7 @@ export class SqlRecords implements RecordStore {
   async dropUser(userId: string): Promise<void> {
     await this.database.transaction(
       async (sql) => {
-        const write = await UserWrite.lock(sql, userId, this.clock.now());
+        const write = await this.#lock(sql, userId);
         const vectors = await sql.all<VectorRow>(
           "DELETE FROM eventmem_vectors WHERE user_id = ? RETURNING record_id",
           userId,
@@ -85,6 +95,14 @@ export class SqlRecords implements RecordStore {
       { durable: true },
     );
     await this.database.scrub();
+  }
+
+  requeueVectors(userId: string, { discard = false } = {}): Promise<void> {
+    return this.database.transaction(async (sql) => {
+      const write = await this.#lock(sql, userId);
+      await requeueVectors(write, { discard });
+      await write.save();
+    });
   }
 
   async changes(userId: string, since: Version | undefined, fingerprint?: string): Promise<Delta | undefined> {
@@ -112,8 +130,8 @@ export class SqlRecords implements RecordStore {
   }
 
   async chores(userId: string, { task, lane }: JobKey, limit: number): Promise<OwedChore[]> {
-    const rows = await this.database.all<{ record_id: string; closes: number; seq: number; body: string | null }>(
-      `SELECT chore.record_id, chore.closes, record.seq, record.body FROM eventmem_chores chore
+    const rows = await this.database.all<ChoreRow>(
+      `SELECT chore.record_id, chore.closes, chore.seq AS stamp, record.seq, record.body FROM eventmem_chores chore
        LEFT JOIN eventmem_records record ON record.user_id = chore.user_id AND record.id = chore.record_id
        WHERE chore.user_id = ? AND chore.task = ? AND chore.lane = ? AND chore.failure IS NULL
        ORDER BY chore.seq LIMIT ?`,
@@ -122,11 +140,12 @@ export class SqlRecords implements RecordStore {
       lane,
       limit,
     );
-    return rows.map(({ record_id, closes, seq, body }) => ({
+    return rows.map(({ record_id, closes, stamp, seq, body }) => ({
       task,
       lane,
       recordId: record_id,
       closes: closes === 1,
+      stamp,
       record: body === null ? undefined : readRecord({ seq, body }),
     }));
   }
@@ -173,17 +192,24 @@ export class SqlRecords implements RecordStore {
     decide: (read: LockedReader) => Promise<{ change?: Change; result: Result }>,
     durable: boolean,
   ): Promise<Result> {
-    const { change, result } = await this.database.transaction(
-      async (sql) => {
-        const write = await UserWrite.lock(sql, userId, this.clock.now());
-        const decision = await decide(lockedReader(write));
-        if (decision.change) await applyChange(write, decision.change);
-        await write.save();
-        return decision;
-      },
-      { durable },
-    );
-    if (change?.scrub) await this.database.scrub();
-    return result;
+    let decision!: { change?: Change; result: Result };
+    const apply = async (sql: Sql): Promise<void> => {
+      const write = await this.#lock(sql, userId);
+      decision = await decide(lockedReader(write));
+      if (decision.change) await applyChange(write, decision.change);
+      await write.save();
+    };
+    try {
+      await this.database.transaction(apply, { durable });
+    } catch (error) {
+      if (!(error instanceof CommitInDoubt)) throw error;
+      await settleDoubt(this.database, userId, decision.change, error);
+    }
+    if (decision.change?.scrub) await this.database.scrub();
+    return decision.result;
+  }
+
+  #lock(sql: Sql, userId: string): Promise<UserWrite> {
+    return UserWrite.lock(sql, this.database.dialect, userId, this.clock.now());
   }
 }

@@ -11,6 +11,8 @@ const BUSY_PATIENCE_MS = 30_000;
 const dialect: Dialect = {
   bytes: "BLOB",
   name: "TEXT",
+  weighsIndexes: false,
+  lockRow: "",
   skipLocked: "",
   listTables: "SELECT name FROM sqlite_schema WHERE type = 'table'",
 };
@@ -118,6 +120,13 @@ export class SqliteDatabase implements Database {
       const [outcome] = this.#connection.pragma("wal_checkpoint(TRUNCATE)") as { busy: number }[];
       if (outcome?.busy) throw new Sqlite.SqliteError("another process is still reading it", "SQLITE_BUSY");
     });
+  }
+
+  async check(): Promise<string[]> {
+    const findings = await this.all<{ integrity_check: string }>("PRAGMA integrity_check(3)");
+    return findings
+      .filter(({ integrity_check }) => integrity_check !== "ok")
+      .map(({ integrity_check }) => `${this.label} is damaged (${integrity_check}). Restore a backup.`);
   }
 
   async backup(path: string): Promise<void> {

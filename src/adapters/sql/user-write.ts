@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Sql } from "./database.js";
+import type { Dialect, Sql } from "./database.js";
 
 /** How far each new job pushes its user back in the queue. */
 const TICKET_STEP_MS = 1000;
@@ -14,19 +14,20 @@ interface UserRow {
 export class UserWrite {
   private constructor(
     readonly sql: Sql,
+    readonly dialect: Dialect,
     readonly userId: string,
     readonly now: number,
     private readonly row: UserRow,
   ) {}
 
-  static async lock(sql: Sql, userId: string, now: number): Promise<UserWrite> {
+  static async lock(sql: Sql, dialect: Dialect, userId: string, now: number): Promise<UserWrite> {
     const [row] = await sql.all<UserRow>(
       `INSERT INTO eventmem_users VALUES (?, ?, 0, 0)
        ON CONFLICT (id) DO UPDATE SET ticket = eventmem_users.ticket RETURNING epoch, revision, ticket`,
       userId,
       randomUUID(),
     );
-    return new UserWrite(sql, userId, now, row as UserRow);
+    return new UserWrite(sql, dialect, userId, now, row as UserRow);
   }
 
   /** Also the `seq` of a new record, so that a reader finds what is new by one number. */

@@ -1,4 +1,5 @@
 import type { Chore, Failure, JobKey } from "../../ports/store.js";
+import type { Sql } from "./database.js";
 import type { UserWrite } from "./user-write.js";
 
 /** Makes a job due. One that is paused keeps its wait, and one that is running will run again. */
@@ -7,12 +8,13 @@ export async function wakeJob(write: UserWrite, { task, lane }: JobKey, dueAt = 
     `INSERT INTO eventmem_jobs AS job (user_id, task, lane, due_at, ticket) VALUES (?, ?, ?, ?, ?)
      ON CONFLICT (user_id, task, lane) DO UPDATE SET
        due_at = CASE WHEN job.failure IS NULL AND excluded.due_at < job.due_at THEN excluded.due_at ELSE job.due_at END,
+       ticket = CASE WHEN job.ticket < excluded.ticket THEN job.ticket ELSE excluded.ticket END,
        woken_for = CASE WHEN job.woken_for < excluded.due_at THEN job.woken_for ELSE excluded.due_at END`,
     write.userId,
     task,
     lane,
     dueAt,
-    write.nextTicket(),
+    Math.max(write.nextTicket(), dueAt),
   );
 }
 
@@ -50,15 +52,23 @@ export async function addChores(
     await wakeJob(write, job);
 }
 
-/** Owes the vector server, if the store has one, an update for these records. */
+export async function usesIndex(sql: Sql): Promise<boolean> {
+  return (await sql.all("SELECT 1 FROM eventmem_settings WHERE name = 'index' AND value <> ''")).length > 0;
+}
+
+/**
+ * Owes the vector server, if the store has one, an update for these records. The `seq` of such a chore counts how
+ * often it was owed anew, so that a job which sent an earlier state cannot complete it.
+ */
 export async function addIndexChores(write: UserWrite, recordIds: readonly string[]): Promise<void> {
-  if (recordIds.length === 0) return;
-  const inUse = await write.sql.all("SELECT 1 FROM eventmem_settings WHERE name = 'index' AND value <> ''");
-  if (inUse.length > 0)
-    await addChores(
-      write,
-      recordIds.map((recordId) => ({ task: "index", lane: "", recordId })),
-    );
+  const { sql, userId, now } = write;
+  if (recordIds.length === 0 || !(await usesIndex(sql))) return;
+  await sql.insert({
+    into: "eventmem_chores AS chore (user_id, task, record_id, lane, seq, closes, made_at)",
+    rows: recordIds.map((recordId) => [userId, "index", recordId, "", 0, 0, now]),
+    onConflict: "ON CONFLICT (user_id, record_id, task) DO UPDATE SET seq = chore.seq + 1",
+  });
+  await wakeJob(write, { task: "index", lane: "" });
 }
 
 /** Marks the last turn that waits in a conversation as the end of its event. */

@@ -1,0 +1,8 @@
+import { PostgresDatabase } from "../../src/adapters/sql/postgres-database.js";
+import { storeContract } from "../store/contract.js";
+import { newPostgres } from "./postgres.js";
+
+storeContract(async () => {
+  const url = await newPostgres();
+  return () => new PostgresDatabase(url);
+});
