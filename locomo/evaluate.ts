@@ -1,9 +1,10 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Answered, answerAndJudge } from "./answer/answer.js";
 import { type BuiltMemory, buildMemory, openBuild } from "./build.js";
 import type { EvidenceRepairs } from "./data/mend-evidence.js";
 import { packageVersion } from "./engine-version.js";
+import { makeFolder } from "./make-folder.js";
 import { PRESETS, type Preset, type PresetName } from "./presets.js";
 import { reportPage } from "./report/page.js";
 import { type Retrieval, retrieve } from "./retrieve/retrieve.js";
@@ -119,7 +120,7 @@ function resultsOf({ dataset, options, models, embedder }: Setup, presets: Prese
 export async function evaluate(options: EvaluationOptions): Promise<Results> {
   const setup = await openSetup(options);
   try {
-    await mkdir(options.out, { recursive: true });
+    await makeFolder(options.out);
     const presets: PresetResult[] = [];
     for (const name of options.presets) presets.push(await evaluatePreset(setup, name));
     const results = resultsOf(setup, presets);

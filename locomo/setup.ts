@@ -64,11 +64,12 @@ export async function openSetup(options: EvaluationOptions): Promise<Setup> {
   const remote = embedder && queue.around("embed" in embedder ? embedder : openAiEmbedder(embedder));
   const local = openLocalModels({ modelDir, onProgress });
   const answerer = llm || undefined;
+  const onError = ({ message }: Error): void => options.onStatus(`Warning: ${message}`);
   return {
     options,
     dataset,
     // The rest of a person's settings stay out: their vector server, retention and time zone belong to their own store.
-    engine: { embedder, modelDir, prompts, limits, clock, onProgress, worker: false },
+    engine: { embedder, modelDir, prompts, limits, clock, onProgress, onError, worker: false },
     models: { builder: options.rules ? undefined : answerer, answerer, judge: options.judge ?? answerer },
     embedder: embedder === undefined ? local.embedder : remote || undefined,
     reranker: chosen.reranker ?? local.reranker,

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { mkdir, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { writeAtomically } from "../../src/adapters/models/local/write-atomically.js";
 import { invalidInput, messageOf } from "../../src/domain/memory-error.js";
+import { makeFolder } from "../make-folder.js";
 
 export interface Release {
   url: string;
@@ -44,7 +45,7 @@ export async function downloadDataset(folder: string, release = LOCOMO_RELEASE):
   const kept = await readFile(path).catch(() => undefined);
   if (kept && isRelease(kept, release)) return path;
   const bytes = await fetchRelease(release);
-  await mkdir(folder, { recursive: true });
+  await makeFolder(folder);
   await writeAtomically(path, bytes);
   return path;
 }
