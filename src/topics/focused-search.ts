@@ -1,9 +1,154 @@
+import type { Item } from "../domain/item.js";
+import { type Entry, isEntry, type Recallable } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
 import type { SearchInput } from "../recall/inputs.js";
 import { type SearchResult, search } from "../recall/search.js";
+import { timelineOf } from "../recall/timeline.js";
+import type { Trace, TracedItem } from "../recall/trace.js";
+import { readScope } from "../view/scope.js";
+import { toItem } from "../view/to-item.js";
+import { wordsAgainst, wordsFor } from "./branch-scores.js";
+import { Focus } from "./focus.js";
+import { readNegation } from "./negation.js";
+import { type Route, type Routing, route } from "./route.js";
+import { matchSlots } from "./slot-match.js";
 
-export type FocusedSearchResult = SearchResult;
+/** On the scale of the search's own signals. */
+const WEIGHTS = { topic: 10, slot: 30 };
+/** Signals of the topic can lift a result from beyond the limit. */
+const POOL_MIN = 24;
+const GLOBAL_HITS = 3;
+/** Of the best branch's score, for a global hit that is let in. */
+const OUTSIDER_SHARE = 0.7;
+const BRANCHES_SHOWN = 8;
 
-export function searchWithFocus(engine: Engine, input: SearchInput): Promise<FocusedSearchResult> {
-  return search(engine, input);
+/** How `focus` chose where to search. */
+export interface RouteTrace {
+  decision: Route["decision"];
+  /** The phrases that the query rules out. */
+  excluded: string[];
+  /** The best branches, with the words of the query that count for and against each. */
+  branches: { topic: string; score: number; chosen: boolean; matched: string[]; against: string[] }[];
+}
+
+export interface FocusedSearchResult extends SearchResult {
+  trace?: Trace & { route?: RouteTrace };
+}
+
+interface Focusing {
+  routing: Routing;
+  input: SearchInput;
+  route: Route;
+  focus: Focus;
+}
+
+interface Hit extends TracedItem {
+  record: Recallable;
+}
+
+function hitsOf({ view }: Routing, { results, trace }: SearchResult, reason: string): Hit[] {
+  return results.flatMap(({ id, kind, score = 0 }, at) => {
+    const record = view.get(id) as Recallable | undefined;
+    return record ? { record, id, kind, score, signals: { ...trace?.items[at]?.signals }, reason } : [];
+  });
+}
+
+function raise(hit: Hit, signal: keyof typeof WEIGHTS, amount: number): void {
+  if (amount === 0) return;
+  hit.signals[signal] = WEIGHTS[signal] * amount;
+  hit.score += WEIGHTS[signal] * amount;
+}
+
+/** A query can name a branch by an alias that none of its entries holds. */
+function unmatched({ input, route, focus }: Focusing, hits: readonly Hit[]): Hit[] {
+  if (route.decision !== "branch" && hits.length > 0) return [];
+  const shown = new Set(hits.flatMap(({ record }) => [record.id, ...(isEntry(record) ? record.cites : [])]));
+  const isNew = ({ id, cites }: Entry): boolean => ![id, ...cites].some((one) => shown.has(one));
+  const rest = focus.entries.filter((entry) => (input.kinds?.includes(entry.kind) ?? true) && isNew(entry));
+  const floor = Math.min(0, ...hits.map(({ score }) => score));
+  return rest
+    .sort((a, b) => b.importance - a.importance)
+    .slice(0, Math.max(0, Math.max(POOL_MIN, input.limit) - hits.length))
+    .map((record) => {
+      const signals = { unmatched: floor };
+      return { record, id: record.id, kind: record.kind, score: floor, signals, reason: "in the branch" };
+    });
+}
+
+async function inBranches(focusing: Focusing, found: SearchResult): Promise<Hit[]> {
+  const { routing, route, focus } = focusing;
+  const matched = hitsOf(routing, found, "in the branch");
+  const hits = [...matched, ...unmatched(focusing, matched)];
+  for (const hit of hits) raise(hit, "topic", focus.branchOf(hit.record)?.score ?? 0);
+  const entries = hits.map(({ record }) => record).filter(isEntry);
+  const unasked = new Set<Recallable>();
+  for (const [place, { node }] of route.chosen.entries()) {
+    const { fits, others } = await matchSlots(routing, node, entries);
+    for (const hit of hits) raise(hit, "slot", fits.get(hit.record as Entry) ?? 0);
+    // A runner-up is there in case it holds the answer, so it gives only the slot that is asked for.
+    if (place > 0) for (const entry of others) unasked.add(entry);
+  }
+  return hits.filter(({ record }) => !unasked.has(record));
+}
+
+/** A turn that has no entry, perhaps because it has only just been added, is in no branch at all. */
+function isUnfiled({ view }: Routing, { id, kind }: Recallable): boolean {
+  const derived = timelineOf(view).placeOf(id)?.derived ?? [];
+  return kind === "turn" && !derived.some((doc) => view.records[doc]?.kind !== "event");
+}
+
+/** The global hits that beat everything in the chosen branches. A sure route lets in only those that are unfiled. */
+function fromOutside({ routing, route, focus }: Focusing, found: SearchResult): Hit[] {
+  const hits = hitsOf(routing, found, "a better match than any in the branches");
+  const firstInside = hits.findIndex(({ record }) => focus.branchOf(record));
+  const better = firstInside < 0 ? hits : hits.slice(0, firstInside);
+  const kept = better.filter(({ record }) => route.decision === "beam" || isUnfiled(routing, record));
+  for (const hit of kept) raise(hit, "topic", OUTSIDER_SHARE * (route.chosen[0]?.score ?? 0));
+  return kept;
+}
+
+function routeTrace({ routing, route }: Focusing): RouteTrace {
+  const shown = route.scored.filter((branch, at) => at < BRANCHES_SHOWN || wordsAgainst(branch).length > 0);
+  const branches = shown.slice(0, 2 * BRANCHES_SHOWN).map((branch) => {
+    const words = { matched: wordsFor(branch), against: wordsAgainst(branch) };
+    return { topic: branch.node.topic, score: branch.score, chosen: route.chosen.includes(branch), ...words };
+  });
+  return { decision: route.decision, excluded: routing.query.excluded, branches };
+}
+
+async function searchBranches(focusing: Focusing): Promise<FocusedSearchResult> {
+  const { routing, input, focus } = focusing;
+  const { engine, view, scope } = routing;
+  const pool = { ...input, limit: Math.max(POOL_MIN, input.limit) };
+  const inside = await search(engine, pool, (record) => focus.branchOf(record) !== undefined);
+  const outside = await search(engine, { ...input, limit: GLOBAL_HITS }, (record) => focus.allows(record));
+  const hits = [...(await inBranches(focusing, inside)), ...fromOutside(focusing, outside)];
+  const ranked = [...new Map(hits.map((hit) => [hit.id, hit])).values()].sort((a, b) => b.score - a.score);
+  const best = ranked.slice(0, input.limit);
+  const results = best.map(({ record, score }): Item => ({ ...toItem(view, record, scope.asOf), score }));
+  if (!inside.trace || !outside.trace) return { ...inside, results };
+  const returned = new Set(best.map(({ id }) => id));
+  const passedOver = outside.trace.leftOut.filter(({ id }) => !returned.has(id));
+  const leftOut = passedOver.map((item) => {
+    const record = view.get(item.id) as Recallable | undefined;
+    const reason = record && !focus.isCurrent(record) ? "outdated" : "outside the chosen branches";
+    return { ...item, reason: record && focus.branchOf(record) ? "past the limit" : reason };
+  });
+  return { ...inside, results, trace: { ...inside.trace, items: best.map(({ record: _, ...item }) => item), leftOut } };
+}
+
+export async function searchWithFocus(engine: Engine, asked: SearchInput): Promise<FocusedSearchResult> {
+  if (!asked.focus) return search(engine, asked);
+  const view = await engine.views.of(asked.userId);
+  const query = readNegation(asked.query);
+  const scope = readScope(asked, engine.settings.timeZone);
+  const routing = { engine, view, scope, query, byMeaning: asked.match !== "words" };
+  const chosen = await route(routing);
+  const input = { ...asked, query: query.wanted.trim() || asked.query };
+  const focusing = { routing, input, route: chosen, focus: new Focus(routing, chosen) };
+  const result =
+    chosen.decision === "global"
+      ? await search(engine, input, (record) => focusing.focus.allows(record))
+      : await searchBranches(focusing);
+  return result.trace ? { ...result, trace: { ...result.trace, route: routeTrace(focusing) } } : result;
 }

@@ -1,37 +1,168 @@
 import { byTime, type Entry, isEntry, type MemoryRecord, type Recallable } from "../domain/records.js";
+import { MINUTE_MS } from "../domain/time.js";
+import { holdsOneValue, sameValue } from "./slot-values.js";
+import { Subjects } from "./subjects.js";
 import type { Projection, UserView } from "./user-view.js";
 
-function slotKey({ subject, topic, slot }: Entry): string {
-  return JSON.stringify([subject?.toLowerCase(), topic, slot]);
+const ENTRY_BYTES = 200;
+
+/** How one subject's slot stands at some time. */
+export interface Standing {
+  /** Oldest first. */
+  entries: Entry[];
+  outdated: Set<Entry>;
+  /** The entry that brought in the latest value. Absent when none is dated. */
+  current?: Entry;
+}
+
+function slotKey({ topic, slot }: Pick<Entry, "topic" | "slot">): string {
+  return JSON.stringify([topic, slot]);
+}
+
+function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
 }
 
 /** The successive values of each slot. Supersession is worked out here on reading, so nothing needs repair. */
 export class Versions implements Projection {
-  /** Oldest first. */
-  readonly #bySlot = new Map<string, Entry[]>();
-  readonly #slottedByTurn = new Map<string, Entry[]>();
   bytes = 0;
+  /** By topic and slot. Who is who can change as turns arrive, so subjects are told apart only on reading. */
+  readonly #bySlot = new Map<string, Entry[]>();
+  /** The entries that can go out of date, by the turns that say them. */
+  readonly #byTurn = new Map<string, Entry[]>();
+  /** By the id of the entry that they correct. */
+  readonly #corrections = new Map<string, Entry[]>();
+  /** By topic and slot, then by subject, for the time that was last asked about. */
+  readonly #standings = new Map<string, Map<string, Standing>>();
+  #standingsAsOf: number | undefined;
 
   constructor(private readonly view: UserView) {}
 
   add(record: MemoryRecord): void {
-    if (!isEntry(record) || record.slot === undefined) return;
-    const key = slotKey(record);
-    this.#bySlot.set(key, [...(this.#bySlot.get(key) ?? []), record].sort(byTime));
-    for (const id of record.cites) this.#slottedByTurn.set(id, [...(this.#slottedByTurn.get(id) ?? []), record]);
-    this.bytes += 200;
+    if (this.#standings.size > 0) this.#standings.clear();
+    if (!isEntry(record)) return;
+    if (record.slot !== undefined) {
+      append(this.#bySlot, slotKey(record), record);
+      this.#watch(record);
+    }
+    if (record.replaces !== undefined) append(this.#corrections, record.replaces, record);
+    const corrected = record.replaces === undefined ? undefined : this.view.get(record.replaces);
+    if (corrected && isEntry(corrected)) this.#watch(corrected);
+    // A rebuild writes an entry again after the note that corrects it.
+    if (this.#corrections.has(record.id)) this.#watch(record);
   }
 
   /** The current entry, as of a time, that has replaced an entry or something that a turn says. */
-  replacementOf(record: Recallable, asOf = Number.POSITIVE_INFINITY): Entry | undefined {
-    if (record.kind === "turn") {
-      const replacements = this.#slottedByTurn.get(record.id)?.map((entry) => this.replacementOf(entry, asOf));
-      return replacements?.find((entry) => entry !== undefined);
+  replacementOf(record: Recallable, asOf?: number): Entry | undefined {
+    if (record.kind === "turn") return this.#firstReplacement(this.#byTurn.get(record.id) ?? [], asOf);
+    if (!isEntry(record)) return undefined;
+    return this.#latest(record, asOf) ?? this.#firstReplacement(this.#echoedBy(record), asOf);
+  }
+
+  /** Each subject's values in one slot. */
+  standings(place: Pick<Entry, "topic" | "slot">, asOf?: number): ReadonlyMap<string, Standing> {
+    if (asOf !== this.#standingsAsOf) this.#standings.clear();
+    this.#standingsAsOf = asOf;
+    const key = slotKey(place);
+    const known = this.#standings.get(key);
+    if (known) return known;
+    const subjects = this.view.project(Subjects);
+    const bySubject = new Map<string, Entry[]>();
+    for (const entry of this.#bySlot.get(key) ?? []) {
+      if (this.#isKnown(entry, asOf)) append(bySubject, subjects.keyOf(entry), entry);
     }
-    if (!isEntry(record) || record.slot === undefined || record.saidAt === undefined) return undefined;
-    const current = this.#bySlot
-      .get(slotKey(record))
-      ?.findLast((entry) => entry.saidAt !== undefined && entry.saidAt <= asOf && !this.view.isRetired(entry.id));
-    return current && byTime(current, record) > 0 ? current : undefined;
+    const standings = new Map([...bySubject].map(([subject, entries]) => [subject, this.#settle(entries, asOf)]));
+    if (standings.size > 0) this.#standings.set(key, standings);
+    return standings;
+  }
+
+  allStandings(asOf?: number): Standing[] {
+    return [...this.#bySlot.values()].flatMap(([first]) => [...this.standings(first as Entry, asOf).values()]);
+  }
+
+  standingOf(entry: Entry, asOf?: number): Standing | undefined {
+    if (entry.slot === undefined) return undefined;
+    return this.standings(entry, asOf).get(this.view.project(Subjects).keyOf(entry));
+  }
+
+  correctionsOf(entry: Entry, asOf?: number): Entry[] {
+    return (this.#corrections.get(entry.id) ?? []).filter((note) => this.#isKnown(note, asOf)).sort(byTime);
+  }
+
+  /** Its place in time order. What it says arrived with its turn, which may be long before it was extracted. */
+  positionOf(entry: Entry): Pick<Entry, "saidAt" | "seq"> {
+    return { saidAt: entry.saidAt, seq: this.view.turnsBehind(entry).at(-1)?.seq ?? entry.seq };
+  }
+
+  #watch(entry: Entry): void {
+    this.bytes += ENTRY_BYTES;
+    // The question that drew an answer does not go out of date with it.
+    for (const turn of this.view.turnsBehind(entry)) {
+      if (turn.speaker === (entry.speaker ?? turn.speaker)) append(this.#byTurn, turn.id, entry);
+    }
+  }
+
+  #isKnown(entry: Entry, asOf: number | undefined): boolean {
+    return !this.view.isRetired(entry.id) && (asOf === undefined || (entry.saidAt ?? Number.NaN) <= asOf);
+  }
+
+  #firstReplacement(entries: readonly Entry[], asOf: number | undefined): Entry | undefined {
+    return entries.map((entry) => this.#latest(entry, asOf)).find((replacement) => replacement !== undefined);
+  }
+
+  /** The rules repeat a statement in the relations that quote it, and those go out of date with it. */
+  #echoedBy({ kind, madeBy, cites, text, slot }: Entry): Entry[] {
+    if (kind !== "relation" || madeBy !== "rules" || slot !== undefined) return [];
+    const siblings = cites.flatMap((id) => this.#byTurn.get(id) ?? []);
+    return siblings.filter(({ value }) => value !== undefined && text.includes(value));
+  }
+
+  #latest(entry: Entry, asOf: number | undefined): Entry | undefined {
+    let latest: Entry | undefined;
+    for (let next = this.#successor(entry, asOf); next; next = this.#successor(next, asOf)) latest = next;
+    return latest;
+  }
+
+  /** A correction always arrives after what it corrects, and a slot's current entry has no successor: no cycles. */
+  #successor(entry: Entry, asOf: number | undefined): Entry | undefined {
+    const correction = this.#corrections.has(entry.id) ? this.correctionsOf(entry, asOf).at(-1) : undefined;
+    if (correction) return correction;
+    const standing = this.standingOf(entry, asOf);
+    return standing?.outdated.has(entry) ? standing.current : undefined;
+  }
+
+  #wasSaidOnArrival(entry: Entry): boolean {
+    const turn = this.view.turnsBehind(entry).at(-1);
+    if (!turn) return entry.saidOnArrival === true;
+    return Math.abs(turn.arrivedAt - (turn.saidAt ?? Number.NaN)) < MINUTE_MS;
+  }
+
+  /** Within one instant, arrival counts only where the time is that of arrival. */
+  #precedes(earlier: Entry, later: Entry): boolean {
+    if (earlier.saidAt !== later.saidAt) return (earlier.saidAt as number) < (later.saidAt as number);
+    if (later.replaces !== undefined) return earlier.seq < later.seq;
+    return this.positionOf(earlier).seq < this.positionOf(later).seq && this.#wasSaidOnArrival(later);
+  }
+
+  #settle(entries: Entry[], asOf: number | undefined): Standing {
+    entries.sort((a, b) => byTime(this.positionOf(a), this.positionOf(b)));
+    const rivals = entries.filter(holdsOneValue);
+    const dated = rivals.filter((entry) => entry.saidAt !== undefined && this.correctionsOf(entry, asOf).length === 0);
+    const last = dated.at(-1);
+    const outdated = new Set<Entry>();
+    if (!last) return { entries, outdated };
+    const lastOther = dated.findLast((entry) => !sameValue(entry, last));
+    for (const entry of dated) {
+      const change = sameValue(entry, last) ? lastOther : last;
+      if (change && this.#precedes(entry, change)) outdated.add(entry);
+    }
+    // Only a correction settles what is undated: whoever made it had that in view.
+    const settledAt = rivals.findLast(({ replaces }) => replaces !== undefined)?.seq ?? -1;
+    for (const entry of rivals) {
+      if (entry.saidAt === undefined && entry.seq < settledAt && !sameValue(entry, last)) outdated.add(entry);
+    }
+    return { entries, outdated, current: dated.find((entry) => !outdated.has(entry) && sameValue(entry, last)) };
   }
 }

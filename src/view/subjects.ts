@@ -1,0 +1,53 @@
+import type { Entry, MemoryRecord } from "../domain/records.js";
+import type { Projection, UserView } from "./user-view.js";
+
+const UNNAMED = "user";
+const SELF = new Set([UNNAMED, "the user", "me", "i"]);
+const OPENING_WORD = /^\p{L}+/u;
+
+function folded(name: string): string {
+  return name.normalize("NFC").trim().toLowerCase();
+}
+
+/** Tells which names mean the same person: "user", "me", no subject at all, and the name that the user speaks under. */
+export class Subjects implements Projection {
+  /** Everyone but the assistant, in lower case. */
+  readonly speakers = new Set<string>();
+  readonly #inUserRole = new Set<string>();
+  readonly #userId: string;
+
+  constructor(view: UserView) {
+    this.#userId = folded(view.userId);
+  }
+
+  get bytes(): number {
+    return 100 * this.speakers.size;
+  }
+
+  add(record: MemoryRecord): void {
+    if ((record.kind !== "turn" && record.kind !== "expired") || record.role === "assistant") return;
+    const name = folded(record.speaker);
+    this.speakers.add(name);
+    if (record.role === "user") this.#inUserRole.add(name);
+  }
+
+  /** One spelling for each person. */
+  key(subject: string = UNNAMED): string {
+    const name = folded(subject);
+    if (SELF.has(name)) return this.#owner();
+    return name === this.#userId && this.#owner() === UNNAMED ? UNNAMED : name;
+  }
+
+  /** A note with no subject is about the speaker whose name opens it, and otherwise about the user. */
+  keyOf({ subject, text }: Entry): string {
+    if (subject !== undefined) return this.key(subject);
+    const opening = folded(OPENING_WORD.exec(text)?.[0] ?? "");
+    return this.key(this.speakers.has(opening) ? opening : undefined);
+  }
+
+  #owner(): string {
+    if (this.speakers.has(this.#userId)) return this.#userId;
+    const candidates = this.#inUserRole.size > 0 ? this.#inUserRole : this.speakers;
+    return candidates.size === 1 ? ([...candidates][0] as string) : UNNAMED;
+  }
+}
