@@ -1,3 +1,4 @@
+import { centroid, cosine, type PackedVector } from "../domain/vector.js";
 import { type Depth, depthOf, relativeDistance } from "./ball.js";
 import type { Directions } from "./directions.js";
 import { type Density, type Distances, hdbscan } from "./hdbscan.js";
@@ -12,6 +13,7 @@ const SAMPLE_SIZE = 2000;
 const DRIFT = 0.15;
 /** Unrelated entries are about 1 apart. */
 const RELATED_DISTANCE = 0.9;
+const TWIN_COSINE = 0.7;
 
 /** What is stored: ids and numbers, never text. Any of the ids may have been removed since. */
 export interface Clustering {
@@ -60,16 +62,26 @@ function withoutStrays(points: number[], { count, values }: Distances): number[]
   );
 }
 
+/** A large cluster is split whether or not its parts differ. Those that do not are put together again. */
+function withTwinsJoined(clusters: readonly number[][], sample: Directions): number[][] {
+  const kept: { centre: PackedVector; points: number[] }[] = [];
+  for (const points of clusters) {
+    const centre = centroid(points.map((point) => sample.at(point)));
+    const twin = kept.find((other) => cosine(other.centre, centre) >= TWIN_COSINE);
+    if (twin) twin.points.push(...points);
+    else kept.push({ centre, points: [...points] });
+  }
+  return kept.map(({ points }) => points);
+}
+
 export async function cluster(directions: Directions): Promise<Clustering> {
-  const sampled = sampleOf(
-    directions.entries.map(({ id }, row) => ({ id, row })),
-    SAMPLE_SIZE,
-  );
-  const distances = await distancesOf(directions.pick(sampled.map(({ row }) => row)));
-  const clusters = hdbscan(distances, densityFor(sampled.length));
+  const rows = directions.entries.map(({ id }, row) => ({ id, row }));
+  const sample = directions.pick(sampleOf(rows, SAMPLE_SIZE).map(({ row }) => row));
+  const distances = await distancesOf(sample);
+  const found = hdbscan(distances, densityFor(distances.count));
   // Entries that never part into two clusters may all be about one thing.
-  const cores = (clusters.length > 0 ? clusters : [[...sampled.keys()]])
-    .map((points) => withoutStrays(points, distances).map((point) => sampled[point]?.id as string))
+  const cores = withTwinsJoined(found.length > 0 ? found : [[...sample.entries.keys()]], sample)
+    .map((points) => withoutStrays(points, distances).map((point) => sample.entries[point]?.id as string))
     .filter((ids) => ids.length > 0);
-  return { entries: directions.entries.length, embedded: directions.embedded.size, cores };
+  return { entries: rows.length, embedded: directions.embedded.size, cores };
 }

@@ -75,7 +75,9 @@ function warningsOf({ calls, failures, dropped }: Review): string[] {
   const warnings = [];
   if (failures[0]) warnings.push(`${failures.length} of ${calls} batches were not reviewed. ${failures[0].message}`);
   if (dropped > 0)
-    warnings.push(`Left out ${dropped} of the model's proposals, as malformed, not allowed or out of date.`);
+    warnings.push(
+      `Left out ${dropped} of the model's proposals, as malformed, overlapping, not allowed or out of date.`,
+    );
   return warnings;
 }
 

@@ -121,7 +121,7 @@ export async function directionsOf(engine: Engine, view: UserView, entries: read
       sum.set(offsets.get(formOf(entry)) as Float32Array);
       addScaled(sum, vector, 1);
     }
-    addFeatures(sum, features[row] as Feature[], entries.length, WORDS_LENGTH);
+    addFeatures(sum, features[row] as Feature[], WORDS_LENGTH);
     directions.set(row, packVector(sum));
   });
   return directions;

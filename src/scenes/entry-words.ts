@@ -21,21 +21,23 @@ export function speakerTerms(entries: readonly Entry[]): Set<string> {
   return new Set([...new Set(entries.map(({ speaker }) => speaker ?? ""))].flatMap(terms));
 }
 
-/** The words that say what an entry is about, by their terms. */
-export function tellingWords({ text }: Entry, names: ReadonlySet<string>): Map<string, string> {
-  const telling = new Map<string, string>();
-  for (const word of words(text.slice(0, READ_CHARS))) {
-    const term = termOf(word);
-    if (term === "" || names.has(term) || FRAMING.has(word) || NUMBER_OR_LETTER.test(word)) continue;
-    if (hasSubstance(word)) telling.set(term, word);
-  }
-  return telling;
+export function wordsOf({ text }: Entry): string[] {
+  return words(text.slice(0, READ_CHARS));
 }
 
-/** A term, an event or a topic, as the entries that have it share it. */
+/** The term of a word that says what an entry is about. */
+export function tellingTerm(word: string, names: ReadonlySet<string>): string | undefined {
+  const isTelling = hasSubstance(word) && !FRAMING.has(word) && !NUMBER_OR_LETTER.test(word);
+  return isTelling && !names.has(termOf(word)) ? termOf(word) : undefined;
+}
+
+/** A term or an event. The entries that have it share one object. */
 export interface Feature {
   hash: number;
+  /** In how many entries. */
   count: number;
+  /** The rarer, the heavier. */
+  weight: number;
 }
 
 function fnv1a(text: string): number {
@@ -44,33 +46,44 @@ function fnv1a(text: string): number {
   return hash;
 }
 
-/** For each entry, its terms and its event. */
+/** For each entry, its telling terms and its event. */
 export async function featuresOf(entries: readonly Entry[]): Promise<Feature[][]> {
   const names = speakerTerms(entries);
-  const known = new Map<string, Feature>();
-  const counted = (name: string): Feature => {
-    const feature = known.get(name) ?? { hash: fnv1a(name), count: 0 };
-    if (feature.count++ === 0) known.set(name, feature);
-    return feature;
+  const byName = new Map<string, Feature>();
+  const named = (name: string): Feature => {
+    if (!byName.has(name)) byName.set(name, { hash: fnv1a(name), count: 0, weight: 0 });
+    return byName.get(name) as Feature;
   };
+  const byWord = new Map<string, Feature | null>();
   const lists: Feature[][] = [];
   await paced(entries, 1000, (entry) => {
-    lists.push([...tellingWords(entry, names).keys(), ...(entry.eventId ? [entry.eventId] : [])].map(counted));
+    const own = entry.eventId ? [named(entry.eventId)] : [];
+    for (const word of wordsOf(entry)) {
+      let feature = byWord.get(word);
+      if (feature === undefined) {
+        const term = tellingTerm(word, names);
+        feature = term ? named(term) : null;
+        byWord.set(word, feature);
+      }
+      if (feature && !own.includes(feature)) own.push(feature);
+    }
+    for (const feature of own) feature.count++;
+    lists.push(own);
   });
+  for (const feature of byName.values()) {
+    feature.weight = Math.log(1 + entries.length / feature.count) * (feature.count === 1 ? LONE_TERM_WEIGHT : 1);
+  }
   return lists;
 }
 
-/** Adds hashed features to a vector, the rarer among `total` entries the heavier, at about this length in all. */
-export function addFeatures(vector: Float32Array, features: readonly Feature[], total: number, length: number): void {
-  const weights = features.map(({ count }) => Math.log(1 + total / count) * (count === 1 ? LONE_TERM_WEIGHT : 1));
-  const unit = length / Math.sqrt(PLACES_PER_TERM * weights.reduce((sum, weight) => sum + weight * weight, 0));
-  for (let i = 0; i < features.length; i++) {
-    let { hash } = features[i] as Feature;
-    const step = (weights[i] as number) * unit;
+/** Adds hashed features to a vector, at about this length in all. */
+export function addFeatures(vector: Float32Array, features: readonly Feature[], length: number): void {
+  const unit = length / Math.sqrt(PLACES_PER_TERM * features.reduce((sum, { weight }) => sum + weight * weight, 0));
+  for (let { hash, weight } of features) {
     for (let place = 0; place < PLACES_PER_TERM; place++) {
       hash = Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d);
       const at = ((hash >>> 8) & 0x7fffff) % vector.length;
-      vector[at] = (vector[at] as number) + (hash < 0 ? -step : step);
+      vector[at] = (vector[at] as number) + (hash < 0 ? -weight : weight) * unit;
     }
   }
 }

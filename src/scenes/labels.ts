@@ -1,11 +1,10 @@
 import type { Entry } from "../domain/records.js";
 import { words } from "../language/terms.js";
-import { speakerTerms, tellingWords } from "./entry-words.js";
-import { sampleOf } from "./sample.js";
+import { speakerTerms, tellingTerm, wordsOf } from "./entry-words.js";
 
 const LABEL_WORDS = 3;
-const MEMBERS_READ = 60;
-const BACKGROUND_READ = 1000;
+const MEMBERS_READ = 40;
+const BACKGROUND_READ = 600;
 
 interface Use {
   /** In how many entries. */
@@ -28,7 +27,8 @@ export class Labeller {
   readonly #backgroundSize: number;
 
   constructor(entries: readonly Entry[]) {
-    const read = sampleOf(entries, BACKGROUND_READ);
+    const stride = Math.ceil(entries.length / BACKGROUND_READ);
+    const read = entries.filter((_, at) => at % stride === 0);
     this.#names = speakerTerms(entries);
     this.#background = this.#usesIn(read);
     this.#backgroundSize = read.length;
@@ -47,7 +47,8 @@ export class Labeller {
   #usesIn(entries: readonly Entry[]): Map<string, Use> {
     const uses = new Map<string, Use>();
     for (const entry of entries) {
-      for (const [term, word] of tellingWords(entry, this.#names)) {
+      for (const [term, word] of new Map(wordsOf(entry).map((word) => [tellingTerm(word, this.#names), word]))) {
+        if (term === undefined) continue;
         const use = uses.get(term) ?? { count: 0, word, entry };
         if (use.count++ === 0) uses.set(term, use);
       }

@@ -30,14 +30,13 @@ interface Tie {
   cluster: Cluster;
   entry: Entry;
   cosine: number;
-  isCore: boolean;
 }
 
 function strongestFirst(a: Tie, b: Tie): number {
-  return Number(b.isCore) - Number(a.isCore) || b.cosine - a.cosine;
+  return b.cosine - a.cosine;
 }
 
-/** Places every entry: the cores where HDBSCAN put them, and the rest in the nearest scene, if one is near. */
+/** Puts each entry in the scene whose centre is nearest, if one is near. The entries of a core always get one. */
 export async function assign({ cores }: Clustering, directions: Directions): Promise<Membership> {
   const { entries } = directions;
   const rows = new Map(entries.map(({ id }, row) => [id, row]));
@@ -55,13 +54,13 @@ export async function assign({ cores }: Clustering, directions: Directions): Pro
     for (let row = 0; row < cosines.length; row++) {
       const cosine = cosines[row] as number;
       if (cosine < (isAbstract[row] ? ABSTRACT_JOINING_COSINE : JOINING_COSINE)) continue;
-      tiesByRow[row]?.push({ cluster, entry: entries[row] as Entry, cosine, isCore: core.has(row) });
+      tiesByRow[row]?.push({ cluster, entry: entries[row] as Entry, cosine });
     }
   });
   const kept = tiesByRow.map((ties, row) =>
     ties.sort(strongestFirst).slice(0, isAbstract[row] ? SCENES_PER_ABSTRACT_ENTRY : 1),
   );
-  for (const { cluster, entry } of kept.flat().sort((a, b) => b.cosine - a.cosine)) cluster.members.push(entry);
+  for (const { cluster, entry } of kept.flat().sort(strongestFirst)) cluster.members.push(entry);
   const clustersOf = new Map(entries.map(({ id }, row) => [id, (kept[row] as Tie[]).map(({ cluster }) => cluster)]));
   return { clusters, clustersOf };
 }

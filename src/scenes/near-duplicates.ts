@@ -18,8 +18,8 @@ const SYNONYMS = new Map(
     "favourite favorite",
   ].flatMap((line) => line.split(" ").map((word) => [word, line] as const)),
 );
-/** What `words` leaves out that can change the meaning: "-5", "3.5", "£5", "C++", "she'll". */
-const SIGNS = /[-−]?\d+(?:[.,:/]\d+)*|[\p{S}#%?]|['’](?:ll|d)\b/gu;
+/** What the wording leaves out that can change the meaning: "-5", "£5", "C++", "she'll", "plan A", "a few". */
+const SIGNS = /[-−]?\d+(?:[.,:/]\d+)*|[\p{S}#%?]|['’](?:ll|d)\b|(?<=\w )A\b|\ba (?:few|little)\b/gu;
 
 /** The same for "Ana swims on Sundays" and "On Sundays, Ana swims". */
 function withOpeningLast(text: string): string {
@@ -33,7 +33,7 @@ function withOpeningLast(text: string): string {
 function meaningOf(entry: Entry): string {
   const text = withOpeningLast(entry.text);
   const wording = words(text)
-    .filter((word, at) => !FILLERS.has(word) || (word === "a" && at > 0 && /\bA\b/.test(text)))
+    .filter((word) => !FILLERS.has(word))
     .map((word) => SYNONYMS.get(word) ?? word);
   const said = momentSaid(entry);
   // A happening with no date of its own, told on two days, may have happened twice.

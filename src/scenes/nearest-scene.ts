@@ -11,13 +11,13 @@ import type { SceneMap } from "./scene-map.js";
 const MATCHES = 20;
 /** Each match counts for this share of the one before it. Two good ones outvote the best; many poor ones do not. */
 const VOTE_DECAY = 0.65;
-/** How many of the best matches stand in for a scene when the query is about something that has none. */
-const STAND_INS = 5;
+const NEIGHBOURS = 20;
+const NEIGHBOUR_COSINE = 0.2;
 
 type Query = Pick<z.input<typeof searchInput>, "query" | "userId" | "asOf" | "conversationId" | "filter">;
 
 export interface Nearest {
-  /** Absent when the best matches are in no scene. */
+  /** Absent when the best match is in no scene. */
   cluster?: Cluster;
   /** Current and in scope: those that match the query, and then the most typical. */
   entries: Entry[];
@@ -34,6 +34,16 @@ function mostVoted({ clustersOf }: SceneMap, matches: readonly Entry[]): Cluster
   return winner && "members" in winner ? winner : undefined;
 }
 
+/** An entry and those around it, nearest first. They stand in for a scene where it has none. */
+function neighbourhoodOf({ directions }: SceneMap, entry: Entry): Entry[] {
+  const row = directions.entries.indexOf(entry);
+  if (row < 0) return [entry];
+  const near = Array.from(directions.cosines(directions.at(row)), (cosine, other) => ({ cosine, other }))
+    .filter(({ cosine, other }) => other !== row && cosine >= NEIGHBOUR_COSINE)
+    .sort((a, b) => b.cosine - a.cosine);
+  return [entry, ...near.map(({ other }) => directions.entries[other] as Entry)];
+}
+
 /** The scene that holds the entries which match a query best. */
 export async function nearestScene(engine: Engine, map: SceneMap, query: Query): Promise<Nearest> {
   const scope = readScope(query, engine.settings.timeZone);
@@ -41,8 +51,11 @@ export async function nearestScene(engine: Engine, map: SceneMap, query: Query):
   const { results, warnings } = await search(engine, input);
   const found = results.flatMap(({ id }) => (map.view.get(id) as Entry | undefined) ?? []);
   const matches = currentAmong(map.view, found, scope);
+  if (!matches[0]) return { entries: [], warnings };
   const cluster = mostVoted(map, matches);
-  if (!cluster) return { entries: matches.slice(0, STAND_INS), warnings };
+  if (!cluster) {
+    return { entries: currentAmong(map.view, neighbourhoodOf(map, matches[0]), scope).slice(0, NEIGHBOURS), warnings };
+  }
   const matching = matches.filter(({ id }) => map.clustersOf.get(id)?.includes(cluster));
   return { cluster, entries: [...new Set([...matching, ...currentAmong(map.view, cluster.members, scope)])], warnings };
 }

@@ -1,10 +1,10 @@
-import { packVector } from "../domain/vector.js";
+import { type PackedVector, packVector } from "../domain/vector.js";
 import { addScaled, type Directions } from "./directions.js";
 import { paced } from "./pace.js";
 
 /** Rows that the axes are fitted to. */
-const FITTED_ROWS = 600;
-const ROUNDS = 3;
+const FITTED_ROWS = 400;
+const ROUNDS = 2;
 /** An axis with less left than this lies within the earlier ones. */
 const NEGLIGIBLE_LENGTH = 1e-3;
 
@@ -37,7 +37,7 @@ export async function principalComponents(directions: Directions, count: number)
     for (let round = 0; round < ROUNDS; round++) {
       const weights = directions.cosines(packVector(orthonormal(axis, axes)), fitted);
       axis = new Float32Array(directions.dimensions);
-      for (const [at, row] of rows.entries()) addScaled(axis, row, weights[at] as number);
+      for (let at = 0; at < fitted; at++) addScaled(axis, rows[at] as PackedVector, weights[at] as number);
     }
     axes.push(orthonormal(axis, axes));
   });

@@ -82,5 +82,6 @@ export async function reviewByLlm(
       review.failures.push(error);
     }
   }
-  return { ...review, drafts: compatible(review.drafts.filter((draft) => !view.get(idOf(draft)))) };
+  const drafts = compatible(review.drafts.filter((draft) => !view.get(idOf(draft))));
+  return { ...review, drafts, dropped: review.dropped + review.drafts.length - drafts.length };
 }

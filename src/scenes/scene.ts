@@ -29,7 +29,7 @@ export interface SceneResult {
   tokens: number;
   /** What `context` holds, in its order. */
   items: Item[];
-  /** Absent when the best matches are in no scene. `context` then holds those matches. */
+  /** Absent when the best match is in no scene. `context` then holds that entry and its neighbours. */
   scene?: Scene;
   /** What the search had to do without, such as an embedder that failed. */
   warnings?: string[];

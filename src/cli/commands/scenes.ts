@@ -2,13 +2,17 @@ import { readFileSync } from "node:fs";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { Command, Option } from "commander";
 import { invalidInput, messageOf } from "../../domain/memory-error.js";
+import type { Memory } from "../../index.js";
 import type { Options } from "../../operations.js";
-import type { CurationPlan } from "../../scenes/curate.js";
-import type { AppliedCuration, Proposal, Scene } from "../../scenes/results.js";
 import { type FilterFlags, isoText, narrowing, wholeNumber, withFilterFlags } from "../flags.js";
 import { note, plural } from "../output.js";
 import { type Session, withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
+
+type Scene = Awaited<ReturnType<Memory["scenes"]>>["results"][number];
+type CurationPlan = Awaited<ReturnType<Memory["curate"]>>;
+type Proposal = CurationPlan["proposals"][number];
+type AppliedCuration = Awaited<ReturnType<Memory["undoCuration"]>>["undone"][number];
 
 interface SceneFlags extends CommonFlags, FilterFlags {
   maxTokens?: number;
