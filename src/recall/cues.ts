@@ -19,7 +19,10 @@ export class Cues {
     this.days = question.dates.map(({ from, to }) => ({ from: dayNumber(from), to: dayNumber(to) }));
     this.#names = question.names
       .slice(0, NAMES_MAX)
-      .map((name) => ({ named: new RegExp(`\\b${name}(?:['’]s)? \\p{L}`, "iu"), addressed: addressPattern(name) }));
+      .map((name) => ({
+        named: new RegExp(`(?<!\\p{L})${name}(?:['’]s)? \\p{L}`, "iu"),
+        addressed: addressPattern(name),
+      }));
   }
 
   saidByThem({ traits, turn }: Place): boolean {

@@ -40,6 +40,6 @@ export function embeddedSpans(text: string): Span[] {
 }
 
 /** The texts to embed for a record, one vector each. Speakers and neighbours are left to the ranking. */
-export function passagesOf({ text }: Turn | Entry | Summary, _previous?: Turn): string[] {
+export function passagesOf({ text }: Turn | Entry | Summary): string[] {
   return embeddedSpans(text).map(({ start, end }) => text.slice(start, end));
 }

@@ -2,8 +2,8 @@ import { termOf, words } from "../language/terms.js";
 import type { Place, Timeline } from "./timeline.js";
 import { docOfPosting, type WordIndex } from "./word-index.js";
 
-const ROLES = new Set(["user", "assistant"]);
-const NAME = /(?:\bthe (?:user|assistant)\b|[\p{L}\p{M}\p{N}]+)(?:['’]s\b)?/giu;
+const NAME = /(?:\bthe (?:user|assistant)\b|\p{L}[\p{L}\p{M}\p{N}]*)(?:['’]s\b)?/giu;
+const RUNS_TOGETHER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 const POSSESSIVE = /['’]s$/i;
 const GREETING = "(?:hey+|hi+|hiya|hello|morning|evening|night|bye|thanks|thank you|dear|hola|hallo|salut|ciao)";
 const SHORT_FORM_LETTERS = 3;
@@ -57,50 +57,64 @@ function bearerOf(name: string, term: string, { timeline, index }: People): stri
   return best !== undefined && votes(best) >= places.length * NICKNAME_SHARE ? best : undefined;
 }
 
-const partsByTimeline = new WeakMap<Timeline, Map<string, string[]>>();
-
-/** The folded words of each speaker's name. */
-function nameParts(timeline: Timeline): Map<string, string[]> {
-  const known = partsByTimeline.get(timeline);
-  if (known?.size === timeline.bySpeaker.size) return known;
-  const names = [...timeline.bySpeaker.keys()];
-  const parts = new Map(names.map((name) => [name, ROLES.has(name) ? [] : words(name)]));
-  partsByTimeline.set(timeline, parts);
-  return parts;
+/** A name counts in lower case only by its first word, or "Book Club" would be named by "club". */
+function speakersNamed(word: string, capitalised: boolean, { nameParts }: Timeline): string[] {
+  // Outside the Latin script, names are often declined.
+  const stem = /[a-z\d]/.test(word) ? undefined : termOf(word);
+  const fits = (part: string, at: number): boolean =>
+    (capitalised || at === 0) && (part === word || (stem !== undefined && termOf(part) === stem));
+  return [...nameParts].filter(([, parts]) => parts.some(fits)).map(([name]) => name);
 }
 
-function speakersWhere(timeline: Timeline, fits: (part: string, at: number) => boolean): string[] {
-  return [...nameParts(timeline)].filter(([, parts]) => parts.some(fits)).map(([name]) => name);
+function speakersNicknamed(written: string, word: string, people: People): string[] {
+  const bearer = bearerOf(written, termOf(word), people);
+  if (bearer) return [bearer];
+  if (word.length < SHORT_FORM_LETTERS || people.index.postings(termOf(word)).length > 0) return [];
+  return [...people.timeline.nameParts]
+    .filter(([, parts]) => parts.some((part) => part.startsWith(word)))
+    .map(([name]) => name);
+}
+
+/** Where words run together, a name is wherever its characters stand. */
+function namesWithin(run: string, start: number, { nameParts }: Timeline): NameMention[] {
+  const name = [...nameParts.keys()].find((one) => one.length > 1 && run.toLowerCase().includes(one));
+  if (name === undefined) return [];
+  const at = start + run.toLowerCase().indexOf(name);
+  return [{ start: at, end: at + name.length, possessive: false, speakers: [name] }];
+}
+
+/** A first name and a surname are one mention. */
+function joined(mentions: NameMention[]): NameMention[] {
+  const whole: NameMention[] = [];
+  for (const mention of mentions) {
+    const last = whole.at(-1);
+    const speakers =
+      last?.end === mention.start - 1 ? last.speakers.filter((one) => mention.speakers.includes(one)) : [];
+    if (last && speakers.length > 0) Object.assign(last, mention, { start: last.start, speakers });
+    else whole.push(mention);
+  }
+  return whole;
 }
 
 /** Where a query names speakers: in full, by part of their name, by a short form of it, or by what others call them. */
 export function findNames(query: string, people: People): NameMention[] {
   const { timeline } = people;
-  const mentions: NameMention[] = [];
   let nicknamesTried = 0;
   const speakersCalled = (written: string, start: number): string[] => {
     const [word = "", role] = words(written);
     if (word === "the" && role) return timeline.bySpeaker.has(role) ? [role] : [];
     const capitalised = /^\p{Lu}/u.test(written);
-    const term = termOf(word);
     // "Will" and "An" are names only where a capital is not called for.
-    if (term === "" && !(capitalised && start > 0 && word.length > 1)) return [];
-    const exact = speakersWhere(timeline, (part, at) => part === word && (capitalised || at === 0));
-    if (exact.length > 0 || !capitalised || term === "" || nicknamesTried++ >= NICKNAMES_TRIED) return exact;
-    const bearer = bearerOf(written, term, people);
-    if (bearer) return [bearer];
-    const isShortForm = word.length >= SHORT_FORM_LETTERS && people.index.postings(term).length === 0;
-    return isShortForm ? speakersWhere(timeline, (part) => part.startsWith(word)) : [];
+    if (termOf(word) === "") return capitalised && start > 0 && word !== "i" ? speakersNamed(word, true, timeline) : [];
+    const named = speakersNamed(word, capitalised, timeline);
+    if (named.length > 0 || !capitalised || nicknamesTried++ >= NICKNAMES_TRIED) return named;
+    return speakersNicknamed(written, word, people);
   };
-  for (const { 0: written, index: start } of query.matchAll(NAME)) {
+  const mentions = Array.from(query.matchAll(NAME)).flatMap(({ 0: written, index: start }) => {
+    if (RUNS_TOGETHER.test(written)) return namesWithin(written, start, timeline);
     const speakers = speakersCalled(written.replace(POSSESSIVE, ""), start);
-    if (speakers.length === 0) continue;
     const mention = { start, end: start + written.length, possessive: POSSESSIVE.test(written), speakers };
-    const last = mentions.at(-1);
-    // A first name and a surname are one mention.
-    const both = last?.end === start - 1 ? speakers.filter((speaker) => last.speakers.includes(speaker)) : [];
-    if (last && both.length > 0) Object.assign(last, mention, { start: last.start, speakers: both });
-    else mentions.push(mention);
-  }
-  return mentions;
+    return speakers.length > 0 ? mention : [];
+  });
+  return joined(mentions);
 }

@@ -1,5 +1,6 @@
 import { byTime, isEntry, type MemoryRecord, type Recallable, type Turn } from "../domain/records.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../domain/time.js";
+import { words } from "../language/terms.js";
 import type { Projection, UserView } from "../view/user-view.js";
 import { type Traits, traitsOf } from "./traits.js";
 
@@ -10,6 +11,7 @@ const SITTING_TOKENS = 1500;
 const NEIGHBOUR_GAP_MS = 36 * HOUR_MS;
 /** Towards the size of a sitting, a long reply counts as an ordinary turn. */
 const TURN_TOKENS_MAX = 60;
+const ROLES = new Set(["user", "assistant"]);
 const PLACE_BYTES = 260;
 const DERIVED_BYTES = 60;
 
@@ -66,6 +68,8 @@ export class Timeline implements Projection {
   readonly byDay = new Map<number, Place[]>();
   /** By name in lower case, in order of arrival. */
   readonly bySpeaker = new Map<string, Place[]>();
+  /** The folded words of each speaker's name. Those who go by their role alone have none. */
+  readonly nameParts = new Map<string, string[]>();
   /** The `doc` of each summary. */
   readonly summaries: number[] = [];
   bytes = 0;
@@ -128,7 +132,9 @@ export class Timeline implements Projection {
       tokensSincePause: 0,
     };
     if (turn.saidAt !== undefined) append(this.byDay, day, place);
-    append(this.bySpeaker, place.traits.speaker, place);
+    const { speaker } = place.traits;
+    const isNew = append(this.bySpeaker, speaker, place).length === 1;
+    if (isNew && !ROLES.has(speaker)) this.nameParts.set(speaker, words(speaker));
     const conversation = append(this.#conversations, turn.conversationId, place);
     const previous = conversation.at(-2);
     if (previous && byTime(previous.turn, turn) > 0) this.#unsorted.add(conversation);
