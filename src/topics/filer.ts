@@ -120,10 +120,11 @@ export class Filer {
     return highest(scores, hasNoOtherLead ? 1 : SIMILAR_ENOUGH);
   }
 
-  #isNamedBy({ topic, aliasTerms, labelTerms }: TopicNode, term: string, { area, terms: held }: Filing): boolean {
+  #isNamedBy(node: TopicNode, term: string, { area, terms: held }: Filing): boolean {
+    const { topic, aliasTerms, labelTerms, entries, guessed } = node;
     if (aliasTerms.includes(term)) return true;
     if (BUILT_IN.has(topic) || !labelTerms.every((one) => held.has(one))) return false;
-    const isGrown = BUILT_IN.has(parentOf(topic) ?? "") && !this.#index.deliberate.has(topic);
+    const isGrown = BUILT_IN.has(parentOf(topic) ?? "") && guessed === entries.length;
     return !isGrown || area === undefined || isWithin(topic, area);
   }
 

@@ -15,8 +15,6 @@ export class FilingIndex implements Projection {
   bytes = 0;
   /** The topics in which each slot has been used. */
   readonly slotTopics = new Map<string, Set<string>>();
-  /** The topics that hold a note or a model's entry. */
-  readonly deliberate = new Set<string>();
   /** By area and term: how many of the entries in the area hold the term. */
   readonly #byArea = new Map<string, Map<string, number>>();
   readonly #firstAreas = new Map<string, string>();
@@ -60,7 +58,6 @@ export class FilingIndex implements Projection {
   }
 
   #learn(topic: string, text: string): void {
-    this.deliberate.add(topic);
     for (const term of subjectTerms(text)) {
       const topics = this.#topicsByTerm.get(term) ?? [];
       if (topics.length > TELLING_BRANCHES_MAX || topics.includes(topic)) continue;

@@ -1,9 +1,10 @@
 import { type Entry, isEntry, type Recallable } from "../domain/records.js";
+import { terms } from "../language/terms.js";
 import { inScope } from "../view/scope.js";
 import { Versions } from "../view/versions.js";
 import { type BranchScore, wordsAgainst } from "./branch-scores.js";
 import type { Route, Routing } from "./route.js";
-import { subtree, type TopicNode } from "./tree.js";
+import { READ_CHARS, subtree, type TopicNode } from "./tree.js";
 
 function entriesUnder(node: TopicNode): Entry[] {
   return [...subtree(node)].flatMap(({ entries }) => entries);
@@ -16,11 +17,16 @@ export class Focus {
   /** By the id of an entry or of a turn behind one. */
   readonly #branches = new Map<string, BranchScore>();
   readonly #ruledOut = new Set<string>();
+  /** The terms of each phrase that is ruled out. A sure route has already steered clear of them. */
+  readonly #phrases: string[][];
 
   constructor(
     private readonly routing: Routing,
-    { chosen, scored }: Route,
+    { decision, chosen, scored }: Route,
   ) {
+    const { wanted, excluded } = routing.query;
+    const phrases = excluded.map((phrase) => terms(phrase).filter((term) => !terms(wanted).includes(term)));
+    this.#phrases = decision === "branch" ? [] : phrases.filter((phrase) => phrase.length > 0);
     const best = scored[0]?.score ?? 0;
     const isRuledOut = (branch: BranchScore): boolean =>
       wordsAgainst(branch).length > 0 && branch.score < Math.max(0, best / 2) && !chosen.includes(branch);
@@ -38,9 +44,11 @@ export class Focus {
     return inside.length >= record.cites.length / 2 ? inside[0] : undefined;
   }
 
-  /** Whether a record from outside the chosen branches may still be returned. */
+  /** Whether a record is neither outdated nor ruled out. */
   allows(record: Recallable): boolean {
-    return this.isCurrent(record) && !this.#ruledOut.has(record.id);
+    if (this.#ruledOut.has(record.id) || !this.isCurrent(record)) return false;
+    const held = this.#phrases.length === 0 ? [] : terms(record.text.slice(0, READ_CHARS));
+    return !this.#phrases.some((phrase) => phrase.every((term) => held.includes(term)));
   }
 
   isCurrent(record: Recallable): boolean {

@@ -3,14 +3,15 @@ import { STOP_WORDS } from "../language/stop-words.js";
 const QUERY_CHARS_MAX = 2000;
 const RULES_OUT = new RegExp(
   String.raw`\b(?:(?:not|(?:do not|don['’]t) (?:mean|want|care))(?: (?:asking|talking|interested|thinking))?` +
-    String.raw`|nothing to do with|rather than|instead of|other than|as opposed to|apart from|except|excluding|ignor(?:e|ing)` +
-    String.raw`|unlike|never mind|forget|leav(?:e|ing) (?:out|aside)|(?:that|which) (?:is not|isn['’]t)|neither|nor)\b`,
+    `|nothing to do with|rather than|instead of|other than|as opposed to|apart from|except|excluding|ignor(?:e|ing)` +
+    String.raw`|unlike|never mind|forget|skip|leav(?:e|ing) (?:out|aside)|(?:that|which) (?:is not|isn['’]t)|neither|nor)\b`,
   "gi",
 );
 /** "Why did she not come?" denies a verb, and rules no topic out. */
 const BEFORE_A_VERB = /\b(?:am|can|could|did|do|does|had|has|have|i|he|she|they|we|you|should|to|why|will|would) $/i;
 const ASKS_ABOUT_A_DENIAL =
   /^\W*(?:why|when|who|what|which)\b[^,;:(—–]*\b(?:did|does|do|can|could|would|will)\b[^,;:(—–]*$/i;
+const DENIES_A_QUALITY = /\b(?:is|are|was|were|has|have)(?: \w+){0,2} $/i;
 const OPENS_A_THING = /^\s*(?:the|an?|my|about|as|in)\b/i;
 const END_OF_PHRASE = /[,;:.?!()—–]|\s-\s|\b(?:but|what|which|who|where|when|why|how|tell|i)\b|$/i;
 const JOINS = new Set(["and", "of", "or"]);
@@ -41,9 +42,8 @@ function phraseAtStart(text: string): string {
 
 function deniesVerb(cue: string, before: string, after: string): boolean {
   if (/^(?:not|forget)$/i.test(cue) && /\b(?:i|he|she|they|we|you|to) $/i.test(before)) return true;
-  return (
-    /^not$/i.test(cue) && !OPENS_A_THING.test(after) && (BEFORE_A_VERB.test(before) || ASKS_ABOUT_A_DENIAL.test(before))
-  );
+  const denials = [BEFORE_A_VERB, ASKS_ABOUT_A_DENIAL, DENIES_A_QUALITY];
+  return /^not$/i.test(cue) && !OPENS_A_THING.test(after) && denials.some((pattern) => pattern.test(before));
 }
 
 /** Reads "Michelin, not the tyres" and its kin, in English. */

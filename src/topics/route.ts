@@ -1,11 +1,13 @@
 import type { Entry } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
 import { inScope, type Scope } from "../view/scope.js";
+import { Subjects } from "../view/subjects.js";
 import type { UserView } from "../view/user-view.js";
 import { type BranchScore, scoreBranches } from "./branch-scores.js";
 import { likeness } from "./likeness.js";
 import type { Negation } from "./negation.js";
 import { subtree, type TopicNode, TopicTree } from "./tree.js";
+import { weighWords } from "./weigh-words.js";
 
 const BEAM_WIDTH = 4;
 /** In units of one term that names one branch alone. */
@@ -71,7 +73,7 @@ function candidatesFor(routing: Routing, { scored }: Route): BranchScore[] {
 /** Branches are embedded on reading, so this works before any entry has its vector. */
 async function withMeaning(routing: Routing, route: Route): Promise<Route> {
   const candidates = candidatesFor(routing, route);
-  if (candidates.length < 2) return route;
+  if (candidates.length < 2 || candidates.some(isGuessed)) return route;
   const texts = candidates.map(({ node }) => {
     const entries = visibleEntries(routing, node).map(({ text }) => text);
     return [node.topic.replace(/[/_]/g, " "), ...node.aliases, ...entries].join(". ");
@@ -87,8 +89,28 @@ async function withMeaning(routing: Routing, route: Route): Promise<Route> {
   return decide([...raised, ...route.scored.filter(({ node }) => !nodes.has(node))]);
 }
 
+/** The words that say what the query is about, and that a branch does not account for. */
+function unexplained({ view, query }: Routing, branch: BranchScore | undefined): string[] {
+  const { speakers } = view.project(Subjects);
+  const telling = weighWords(query).filter(({ word, weight }) => weight >= 1 && !speakers.has(word));
+  return telling.map(({ word }) => word).filter((word) => !branch?.evidence.has(word));
+}
+
+function isGuessed({ node }: BranchScore): boolean {
+  const beneath = [...subtree(node)];
+  const placed = beneath.reduce((sum, { entries }) => sum + entries.length, 0);
+  return node.aliases.length === 0 && beneath.reduce((sum, { guessed }) => sum + guessed, 0) > placed / 2;
+}
+
 /** Chooses the branches to search: by words, and by meaning where they leave doubt. */
 export async function route(routing: Routing): Promise<Route> {
   const byWords = decide(scoreBranches(routing.view, routing.scope, routing.query));
-  return byWords.decision === "branch" || !routing.byMeaning ? byWords : withMeaning(routing, byWords);
+  const [best, second] = byWords.scored;
+  if (best && isGuessed(best)) {
+    const isClear = byWords.decision === "branch" && unexplained(routing, best).length === 0;
+    return isClear ? { ...byWords, decision: "beam" } : { ...byWords, decision: "global", chosen: [] };
+  }
+  // A shared name alone has no meaning that could tell its branches apart.
+  const saysMore = [best, second].some((branch) => unexplained(routing, branch).length > 0);
+  return byWords.decision !== "branch" && routing.byMeaning && saysMore ? withMeaning(routing, byWords) : byWords;
 }

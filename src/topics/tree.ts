@@ -19,6 +19,8 @@ export interface TopicNode {
   readonly entries: Entry[];
   readonly slots: Set<string>;
   readonly labelTerms: string[];
+  /** How many of its entries the rules placed by similarity, which is often wrong. */
+  guessed: number;
   aliases: string[];
   aliasTerms: string[];
   /** The everyday areas that its path and aliases speak of. */
@@ -75,6 +77,7 @@ export class TopicTree implements Projection {
     const node = this.#node(record.topic, record.text);
     node.entries.push(record);
     if (record.slot !== undefined) node.slots.add(record.slot);
+    else if (record.madeBy === "rules") node.guessed++;
     this.bytes += ENTRY_BYTES;
   }
 
@@ -102,6 +105,7 @@ export class TopicTree implements Projection {
       entries: [],
       slots: new Set(),
       labelTerms: terms(labelOf(topic)),
+      guessed: 0,
       aliases: [],
       aliasTerms: [],
       areas: BUILT_IN.has(topic) ? new Set([topic]) : areasIn(labelOf(topic)),
