@@ -11,6 +11,7 @@ const needsMore = ["models", "servers", "browser"];
 
 export default {
   testTimeout: 60_000,
+  maxWorkers: "100%",
   projects: [
     {
       ...shared,

@@ -6,7 +6,7 @@ import { inScope, readScope, statementPasses } from "../view/scope.js";
 import { toItem } from "../view/to-item.js";
 import { listInput, type Page, pageOf } from "./list.js";
 
-export const timelineInput = listInput.omit({ kind: true }).extend({
+export const timelineInput = listInput.omit({ kind: true, ids: true, linkedTo: true }).extend({
   participant: z.string().min(1).optional().describe("Only events in which this person spoke."),
   tags: z.array(z.string()).optional().describe("Only events whose turns have all of these in `metadata.tags`."),
 });
