@@ -30,7 +30,7 @@ export interface Answered {
   costs: { answer: StageCost; judge: StageCost };
 }
 
-const STATUS_EVERY = 50;
+const STATUS_LINES = 20;
 
 function stageCost(outcomes: Outcome<unknown>[]): StageCost {
   return {
@@ -60,9 +60,10 @@ function runStage<From, To>(
   work: From[],
   call: (one: From) => Promise<To>,
 ): Promise<To[]> {
+  const every = Math.ceil(work.length / STATUS_LINES);
   let started = 0;
   return inParallel(work, concurrency, (one) => {
-    if (started++ % STATUS_EVERY === 0) options.onStatus(`${label}: ${started} of ${work.length}`);
+    if (started++ % every === 0) options.onStatus(`${label}: ${started} of ${work.length}`);
     return call(one);
   });
 }

@@ -69,8 +69,8 @@ ${tiles(results)}
 <p class="quiet">The share of gold turns that the context cites and holds whole, adversarial questions left out.
 Bands and small figures are 95% bootstrap intervals.</p>
 ${recallCurve(results)}${presets.length > 1 && tableMarkup(comparisonTable(results))}</section>
-${missBrowser(results, conversations)}
 ${presets.map((preset) => presetSection(preset, results))}
+${missBrowser(results, conversations)}
 <p><small>eventmem ${version}. Data SHA-256 ${data.sha256}. LoCoMo and its labels are by Maharana, Lee, Tulyakov,
 Bansal, Barbieri and Fang, under CC BY-NC 4.0. This page quotes the data that it was run on.</small></p>
 </body></html>

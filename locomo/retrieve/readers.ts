@@ -6,7 +6,7 @@ import { askedAt, type Conversation, type Turn } from "../data/dataset.js";
 import type { Preset } from "../presets.js";
 import type { Setup } from "../setup.js";
 import { bm25Ranker, cosineRanker, type Ranker } from "./plain-rankers.js";
-import { asQuoted, headingOf, lineOf, type Quoted, type Reader, rendered } from "./reader.js";
+import { asQuoted, headingOf, lineOf, type Quoted, type Reader, type Retrieved, rendered } from "./reader.js";
 
 export const PAPER_ENTRIES = 60;
 export const PAPER_SUMMARIES = 5;
@@ -42,7 +42,7 @@ function packingReader(turns: Turn[], rank: Ranker): Reader {
     return latest.order;
   };
   return {
-    async context(question, maxTokens) {
+    async context(question: string, maxTokens: number): Promise<Retrieved> {
       const headings = new Set<string>();
       const taken = new Set<number>();
       let room = maxTokens;
@@ -81,7 +81,7 @@ async function paperReader(memory: Memory, userId: string, embedder: Embedder): 
     embedder,
   );
   return {
-    async context(question) {
+    async context(question: string): Promise<Retrieved> {
       const nearest = (await rank(question)).map((at) => items[at] as Item);
       return rendered([
         ...nearest.filter(({ kind }) => kind !== "summary").slice(0, PAPER_ENTRIES),

@@ -83,7 +83,7 @@ async function runLocomo(flags: LocomoFlags, options: EvaluationOptions): Promis
   show(results, resultsText);
   note(`Wrote ${join(flags.out, RESULTS_FILE)} and ${join(flags.out, REPORT_FILE)}`);
   if (results.failures === 0) return;
-  note(`The figures include ${plural(results.failures, "failure")}. The same command tries only those again.`);
+  note(`The figures include ${plural(results.failures, "failure")}. The same command tries the failed calls again.`);
   process.exitCode = 1;
 }
 
