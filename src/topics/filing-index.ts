@@ -1,7 +1,8 @@
 import { isEntry, type MemoryRecord } from "../domain/records.js";
 import { parentOf } from "../domain/topic-path.js";
-import { subjectTerms } from "../language/substance.js";
-import { terms } from "../language/terms.js";
+import { hasSubstance } from "../language/substance.js";
+import { termOf, terms, words } from "../language/terms.js";
+import { BASE_VERBS, isFiniteVerb } from "../language/verbs.js";
 import type { Projection } from "../view/user-view.js";
 import { BUILT_IN, UNSORTED } from "./areas.js";
 import { READ_CHARS } from "./tree.js";
@@ -9,6 +10,10 @@ import { READ_CHARS } from "./tree.js";
 /** A term that is found in more branches than this tells none of them apart. */
 const TELLING_BRANCHES_MAX = 3;
 const TERM_BYTES = 120;
+
+function isTelling(word: string): boolean {
+  return hasSubstance(word) && !BASE_VERBS.has(word) && !isFiniteVerb(word);
+}
 
 /** What filing needs to know of the entries so far. Its cost for one entry does not grow with their number. */
 export class FilingIndex implements Projection {
@@ -58,7 +63,7 @@ export class FilingIndex implements Projection {
   }
 
   #learn(topic: string, text: string): void {
-    for (const term of subjectTerms(text)) {
+    for (const term of words(text).filter(isTelling).map(termOf)) {
       const topics = this.#topicsByTerm.get(term) ?? [];
       if (topics.length > TELLING_BRANCHES_MAX || topics.includes(topic)) continue;
       this.#topicsByTerm.set(term, [...topics, topic]);

@@ -26,15 +26,14 @@ export async function likeness(
   query: string,
   texts: readonly string[],
 ): Promise<number[] | undefined> {
+  const { value: asked } = await vectors.embedQuery(query.slice(0, TEXT_CHARS), closing);
+  if (!asked) return undefined;
   const kept = view.project(MadeOnReading).vectors;
   const clipped = texts.map((text) => text.slice(0, TEXT_CHARS));
   const known = new Map(clipped.map((text) => [text, kept.get(text)]));
   const missing = [...known.keys()].filter((text) => !known.get(text));
-  const { value: [asked, ...made] = [] } = await vectors.embedQueries(
-    [query.slice(0, TEXT_CHARS), ...missing],
-    closing,
-  );
-  if (!asked) return undefined;
+  const made = missing.length === 0 ? [] : (await vectors.embedUnstored(missing, closing)).value;
+  if (!made) return undefined;
   for (const [at, text] of missing.entries()) {
     known.set(text, made[at]);
     kept.set(text, made[at] as PackedVector);
