@@ -123,21 +123,24 @@ export class VectorSpace {
     return vectors;
   }
 
-  /** Never rejects: with no embedder there is no value, and after a failure there is a warning too. */
-  async embedQuery(text: string, signal?: AbortSignal): Promise<Attempt<PackedVector>> {
+  /** Embeds for one call's own use. Never rejects: with no embedder there is no value, and a failure is a warning. */
+  async embedUnstored(
+    texts: string[],
+    signal?: AbortSignal,
+    purpose: EmbedOptions["purpose"] = "document",
+  ): Promise<Attempt<PackedVector[]>> {
     const { embedder } = this;
     if (!embedder) return {};
     return this.#attempt(async () => {
-      const [vector] = await this.#embed(embedder, [text], { purpose: "query", signal });
+      const vectors = await this.#embed(embedder, texts, { purpose, signal });
       await this.checkEmbedder(embedder);
-      return vector as PackedVector;
+      return vectors;
     });
   }
 
-  /** Embeds documents for one call's own use. Never rejects, as `embedQuery`. */
-  async embedUnstored(texts: string[], signal?: AbortSignal): Promise<Attempt<PackedVector[]>> {
-    const { embedder } = this;
-    return embedder ? this.#attempt(() => this.#embed(embedder, texts, { purpose: "document", signal })) : {};
+  async embedQuery(text: string, signal?: AbortSignal): Promise<Attempt<PackedVector>> {
+    const { value, warning } = await this.embedUnstored([text], signal, "query");
+    return value?.[0] ? { value: value[0] } : { warning };
   }
 
   /** The nearest records of the view that `accept` lets through. Never rejects. */

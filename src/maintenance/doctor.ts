@@ -30,9 +30,9 @@ const warning = (message: string): Finding => ({ status: "warning", message });
 const failed = (message: string): Finding => ({ status: "failed", message });
 
 const DAMAGE: Record<Exclude<keyof Audit, "passages">, string> = {
-  unextracted: "Turns that are neither extracted nor queued (run rebuild)",
-  doubled: "Turns that were extracted twice (run rebuild)",
-  dangling: "Items that cite a missing turn (run rebuild)",
+  unextracted: "Turns that are neither extracted nor queued (restore a backup)",
+  doubled: "Turns that were extracted twice (restore a backup)",
+  dangling: "Items that cite a missing turn (restore a backup)",
   unembedded: "Records that have no vector and are not queued (run reindex)",
 };
 

@@ -6,7 +6,7 @@ import pg from "pg";
 import type { Memory } from "../../src/index.js";
 import { FakeClock, FakeEmbedder, FakeLlm } from "../../src/testing/index.js";
 import { everyItem, gate, open, sampleMessages, tempFolder, textsOf } from "../support/memories.js";
-import { connect, newPostgres, query } from "./postgres.js";
+import { connect, newPostgres, query } from "./places.js";
 import { relayTo } from "./relay.js";
 
 const ana = { userId: "ana" };

@@ -1,10 +1,9 @@
-import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import type { Memory } from "../../src/index.js";
 import { FakeClock, FakeEmbedder } from "../../src/testing/index.js";
 import { open, sampleMessages, tempFolder } from "../support/memories.js";
-import { newPostgres, serverUrl } from "./postgres.js";
+import { newCollections, newPostgres, serverUrl } from "./places.js";
 import { relayTo } from "./relay.js";
 
 const ana = { userId: "ana" };
@@ -16,11 +15,6 @@ const FEW = [
 ];
 
 const newFile = () => join(tempFolder(), "store.db");
-
-function newCollections() {
-  const name = `test_${randomUUID()}`;
-  return { url, entryCollection: `${name}_entries`, summaryCollection: `${name}_summaries` };
-}
 
 async function call(method: string, path: string, body?: object) {
   const headers = { "content-type": "application/json" };

@@ -32,3 +32,8 @@ export async function newPostgres() {
   url.searchParams.set("application_name", schema);
   return url.href;
 }
+
+export function newCollections() {
+  const name = `test_${randomUUID()}`;
+  return { url: serverUrl("QDRANT_URL"), entryCollection: `${name}_entries`, summaryCollection: `${name}_summaries` };
+}
