@@ -31,8 +31,15 @@ function shareFound({ evidence }: Question, turnIds: readonly string[]): number 
 
 function recallAt({ question, ranked, inScene }: Outcome, cut: number, lift: number): number {
   const gap = (ranked[0]?.score ?? 0) - (ranked.slice(0, 30).at(-1)?.score ?? 0);
-  const lifted = (item: Item): number => (item.score ?? 0) + (inScene.has(turnIdsOf([item])[0] ?? "") ? lift * gap : 0);
-  return shareFound(question, turnIdsOf(ranked.toSorted((a, b) => lifted(b) - lifted(a)).slice(0, cut)));
+  const turns = ranked.map(({ sources, score = 0 }) => {
+    const id = sources[0]?.turnId ?? "";
+    return { id, score: score + (inScene.has(id) ? lift * gap : 0) };
+  });
+  const best = turns.sort((a, b) => b.score - a.score).slice(0, cut);
+  return shareFound(
+    question,
+    best.map(({ id }) => id),
+  );
 }
 
 function cell(outcomes: readonly Outcome[], cut: number, lift: number): string {

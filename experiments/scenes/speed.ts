@@ -68,5 +68,5 @@ await reopened(async (memory) => {
   await memory.get("none", { userId });
   await time("atlas, from the stored clustering", () => memory.atlas({ userId }));
 });
-console.table(rows.map((row) => ({ ...row, timesLoad: Number((row.ms / (rows[0]?.ms ?? 1)).toFixed(2)) })));
+console.table(rows.map((row) => ({ ...row, timesLoad: Number((row.cpuMs / (rows[0]?.cpuMs ?? 1)).toFixed(2)) })));
 rmSync(folder, { recursive: true });

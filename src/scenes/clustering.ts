@@ -35,9 +35,14 @@ export function isCurrent({ entries, embedded, cores }: Clustering, directions: 
   return !hasDrifted(members.length, members.filter((id) => ids.has(id)).length);
 }
 
+function within(least: number, most: number, value: number): number {
+  return Math.max(least, Math.min(most, Math.round(value)));
+}
+
+/** Without a largest size, HDBSCAN often settles on a few clusters that each hold many subjects. */
 function densityFor(count: number): Density {
-  const minClusterSize = count < 12 ? 2 : Math.max(3, Math.round(Math.sqrt(count) / 4));
-  return { minClusterSize, maxClusterSize: Math.max(20, count / 6), minSamples: minClusterSize > 3 ? 3 : 2 };
+  const minClusterSize = count < 12 ? 2 : within(3, 6, Math.sqrt(count) / 4);
+  return { minClusterSize, maxClusterSize: within(20, 60, count / 6), minSamples: minClusterSize > 3 ? 3 : 2 };
 }
 
 async function distancesOf(directions: Directions): Promise<Distances> {

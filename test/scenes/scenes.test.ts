@@ -64,7 +64,7 @@ test("an abstract entry may be in two scenes, and a concrete one is not", async 
   const scenesOf = (id: string) => points.find(({ item }) => item.id === id)?.sceneIds;
   expect(scenesOf(trait.id)).toHaveLength(2);
   expect(scenesOf(happening.id)).toHaveLength(1);
-  expect(scenes.filter(({ shared }) => shared === 1)).toHaveLength(2);
+  expect(scenes.flatMap(({ id, shared }) => (shared > 0 ? id : [])).sort()).toEqual(scenesOf(trait.id)?.toSorted());
 });
 
 test("asOf keeps later entries out of the context, the counts and the label", async () => {
