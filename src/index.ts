@@ -10,3 +10,5 @@ export type { Embedder } from "./ports/embedder.js";
 export type { Llm } from "./ports/llm.js";
 export type { Progress } from "./ports/reporter.js";
 export type { Reranker } from "./ports/reranker.js";
+export type { Proposal } from "./scenes/results.js";
+export type { Status } from "./worker/status.js";

@@ -168,7 +168,7 @@ export class Memory {
 
   /** Erases turns and everything that was made with them in view. */
   forget(options: Options<"forget">): Promise<ForgetReceipt> {
-    return this.#write("forget", options, forget);
+    return this.#write("forget", options, (engine, input) => forget(engine, this.#runner, input));
   }
 
   /** A user's whole memory as JSON lines, which `importFile` restores. */

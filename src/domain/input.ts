@@ -3,6 +3,8 @@ import { z } from "zod";
 import { invalidInput } from "./memory-error.js";
 import { readMoment } from "./time.js";
 
+/** Two of them must fit in one row of a PostgreSQL index. */
+const IDENTIFIER_MAX_BYTES = 1024;
 const QUERY_MAX_BYTES = 32 * 1024;
 const TEXT_MAX_BYTES = 1024 * 1024;
 const METADATA_MAX_BYTES = 16 * 1024;
@@ -12,6 +14,7 @@ const METADATA_MAX_DEPTH = 16;
 export const identifier = z
   .string()
   .max(512)
+  .refine((name) => Buffer.byteLength(name) <= IDENTIFIER_MAX_BYTES, "is over the limit of 1 kB")
   .regex(/\S/, "must not be empty")
   .refine((name) => !/[\0\p{Surrogate}]/u.test(name), "must be valid text with no NUL character");
 

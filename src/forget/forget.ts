@@ -4,6 +4,7 @@ import { isEntry, type MemoryRecord, type Tombstone, type Unsaved } from "../dom
 import { REVIEW_JOBS, reextractChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import type { Change } from "../ports/store.js";
+import type { JobRunner } from "../worker/job-runner.js";
 import { isNarrowed, type Selection, type Source, selectSources } from "./select.js";
 
 export interface ForgetReceipt {
@@ -88,9 +89,12 @@ function forgetSelected({ store, settings }: Engine, selection: Selection): Prom
 }
 
 /** Removes turns and all that was made with them in view, then queues what remains to be derived again. */
-export async function forget(engine: Engine, selection: Selection): Promise<ForgetReceipt> {
+export async function forget(engine: Engine, runner: JobRunner, selection: Selection): Promise<ForgetReceipt> {
   const { userId, dryRun = false } = selection;
   const counts = await (isNarrowed(selection) ? forgetSelected : forgetUser)(engine, selection);
-  if (!dryRun) engine.views.evict(userId);
+  if (dryRun) return { ...counts, dryRun };
+  engine.views.evict(userId);
+  // One attempt at the vector server. If it is down, the deletions stay queued.
+  await runner.drain({ userId, tasks: ["index"] }, engine.closing);
   return { ...counts, dryRun };
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Filter } from "../domain/input.js";
-import { isEntry, type Metadata, type Recallable } from "../domain/records.js";
+import { type Curation, isEntry, type Metadata, type Recallable } from "../domain/records.js";
 import { readEnd, readMoment } from "../domain/time.js";
 import type { UserView } from "./user-view.js";
 
@@ -64,11 +64,23 @@ export function statementPasses({ conversationId, saidAt, speaker, metadata }: S
   );
 }
 
-/** A derived record is in scope only if every turn that it cites is. A retired entry never is. */
-export function inScope(view: UserView, record: Recallable, scope: Scope): boolean {
-  if (record.kind === "turn") return statementPasses(record, scope);
-  if (view.isRetired(record.id)) return false;
+function sourcesPass(view: UserView, record: Recallable, scope: Scope): boolean {
   if (!isNarrowed(scope)) return true;
   if (isEntry(record) && record.cites.length === 0) return statementPasses(record, scope);
+  // A curator's entry may also rest on a later note, which cites no turn.
+  if (isEntry(record) && !statementPasses(record, { asOf: scope.asOf })) return false;
   return view.turnsBehind(record).every((turn) => statementPasses(turn, scope));
+}
+
+/** A retirement holds from when it was applied, and a merge wherever the merged entry can stand in. */
+function hides(view: UserView, { created, appliedAt }: Curation, scope: Scope): boolean {
+  if (created.length === 0) return scope.asOf === undefined || scope.asOf >= appliedAt;
+  return created.map((id) => view.get(id)).every((made) => made && isEntry(made) && sourcesPass(view, made, scope));
+}
+
+/** A derived record is in scope only if every turn that it cites is, and the curator has not hidden it. */
+export function inScope(view: UserView, record: Recallable, scope: Scope): boolean {
+  if (record.kind === "turn") return statementPasses(record, scope);
+  const curation = view.retiredBy(record.id);
+  return !(curation && hides(view, curation, scope)) && sourcesPass(view, record, scope);
 }

@@ -1,4 +1,11 @@
-import { type ExpiredTurn, isRecallable, type MemoryRecord, type Recallable, type Turn } from "../domain/records.js";
+import {
+  type Curation,
+  type ExpiredTurn,
+  isRecallable,
+  type MemoryRecord,
+  type Recallable,
+  type Turn,
+} from "../domain/records.js";
 import type { PackedVector } from "../domain/vector.js";
 import type { Delta, Version } from "../ports/store.js";
 import type { Collection } from "../ports/vector-index.js";
@@ -27,11 +34,15 @@ export class UserView {
   readonly vectors: Record<Collection, VectorTable> = { entries: new VectorTable(), summaries: new VectorTable() };
   version: Version | undefined;
   readonly #byId = new Map<string, MemoryRecord>();
-  readonly #retired = new Set<string>();
+  readonly #retired = new Map<string, Curation>();
   readonly #projections = new Map<ProjectionClass<Projection>, { projection: Projection; fed: number }>();
   #recordBytes = 0;
 
-  constructor(readonly userId: string) {}
+  constructor(
+    readonly userId: string,
+    /** Of the embedder whose vectors it holds. */
+    readonly fingerprint?: string,
+  ) {}
 
   get bytes(): number {
     let bytes = this.#recordBytes + this.vectors.entries.bytes + this.vectors.summaries.bytes;
@@ -44,7 +55,7 @@ export class UserView {
       this.records.push(record);
       this.#byId.set(record.id, record);
       this.#recordBytes += RECORD_OVERHEAD_BYTES + (isRecallable(record) ? record.text.length : 0);
-      if (record.kind === "curation") for (const id of record.retired) this.#retired.add(id);
+      if (record.kind === "curation") for (const id of record.retired) this.#retired.set(id, record);
     }
     for (const { recordId, vectors } of delta.vectors) {
       const record = this.#byId.get(recordId);
@@ -65,6 +76,10 @@ export class UserView {
   /** Whether the curator has hidden this entry. */
   isRetired(id: string): boolean {
     return this.#retired.has(id);
+  }
+
+  retiredBy(id: string): Curation | undefined {
+    return this.#retired.get(id);
   }
 
   /** The turns behind a record. A turn stands behind itself. */

@@ -7,7 +7,7 @@ const EMPTY_VIEW_BYTES = 16 * 1024;
 /** The views of the most recently active users, within a bound in bytes. The view in use is always kept. */
 export class ViewCache {
   /** Least recently used first. */
-  readonly #held = new Map<string, { view: UserView; bytes: number; fingerprint?: string }>();
+  readonly #held = new Map<string, { view: UserView; bytes: number }>();
   readonly #refreshing = new Map<string, Promise<UserView>>();
   #bytes = 0;
   #latest: string | undefined;
@@ -39,16 +39,16 @@ export class ViewCache {
 
   async #refresh(userId: string): Promise<UserView> {
     const fingerprint = this.fingerprint();
-    const held = this.#held.get(userId);
-    const known = held?.fingerprint === fingerprint ? held?.view : undefined;
+    const held = this.#held.get(userId)?.view;
+    const known = held?.fingerprint === fingerprint ? held : undefined;
     const delta = await this.store.changes(userId, known?.version, fingerprint);
     this.evict(userId);
     if (!delta) return new UserView(userId);
-    const view = known && !delta.whole ? known : new UserView(userId);
+    const view = known && !delta.whole ? known : new UserView(userId, fingerprint);
     view.apply(delta);
     this.#makeRoom(view.bytes);
     const bytes = EMPTY_VIEW_BYTES + view.bytes;
-    this.#held.set(userId, { view, bytes, fingerprint });
+    this.#held.set(userId, { view, bytes });
     this.#bytes += bytes;
     this.#latest = userId;
     return view;
