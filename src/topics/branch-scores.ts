@@ -74,7 +74,9 @@ class Matcher {
   #holdsAnything(node: TopicNode): boolean {
     if (!this.#isFilled.has(node)) {
       const own = node.entries.some((entry) => inScope(this.view, entry, this.scope));
-      this.#isFilled.set(node, own || node.children.some((child) => this.#holdsAnything(child)));
+      // Set first, in case a restored export has closed a cycle of parents.
+      this.#isFilled.set(node, own);
+      if (!own && node.children.some((child) => this.#holdsAnything(child))) this.#isFilled.set(node, true);
     }
     return this.#isFilled.get(node) as boolean;
   }

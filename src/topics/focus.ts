@@ -44,9 +44,9 @@ export class Focus {
     return inside.length >= record.cites.length / 2 ? inside[0] : undefined;
   }
 
-  /** Whether a record is neither outdated nor ruled out. */
+  /** Whether the query leaves room for a record. */
   allows(record: Recallable): boolean {
-    if (this.#ruledOut.has(record.id) || !this.isCurrent(record)) return false;
+    if (this.#ruledOut.has(record.id)) return false;
     const held = this.#phrases.length === 0 ? [] : terms(record.text.slice(0, READ_CHARS));
     return !this.#phrases.some((phrase) => phrase.every((term) => held.includes(term)));
   }
@@ -58,7 +58,8 @@ export class Focus {
 
   #admit(entry: Entry, branch: BranchScore): void {
     const { view, scope } = this.routing;
-    if (this.#branches.has(entry.id) || !inScope(view, entry, scope) || !this.allows(entry)) return;
+    if (this.#branches.has(entry.id) || !inScope(view, entry, scope)) return;
+    if (!this.isCurrent(entry) || !this.allows(entry)) return;
     this.entries.push(entry);
     for (const id of [entry.id, ...entry.cites]) if (!this.#branches.has(id)) this.#branches.set(id, branch);
   }

@@ -1,6 +1,7 @@
 import type { Item } from "../domain/item.js";
 import { type Entry, isEntry, type Recallable } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
+import { clipToTokens } from "../language/tokens.js";
 import type { SearchInput } from "../recall/inputs.js";
 import { type SearchResult, search } from "../recall/search.js";
 import { timelineOf } from "../recall/timeline.js";
@@ -15,8 +16,9 @@ import { matchSlots } from "./slot-match.js";
 
 /** On the scale of the search's own signals. */
 const WEIGHTS = { topic: 10, slot: 30 };
-/** Signals of the topic can lift a result from beyond the limit. */
-const POOL_MIN = 24;
+/** Asked for beyond the limit, since outdated hits drop out and the signals here can lift others. */
+const SPARE_HITS = 24;
+const LEFT_OUT = { items: 20, tokens: 50 };
 const GLOBAL_HITS = 3;
 /** Of the best branch's score, for a global hit that is let in. */
 const OUTSIDER_SHARE = 0.7;
@@ -68,7 +70,7 @@ function unmatched({ input, route, focus }: Focusing, hits: readonly Hit[]): Hit
   const floor = Math.min(0, ...hits.map(({ score }) => score));
   return rest
     .sort((a, b) => b.importance - a.importance)
-    .slice(0, Math.max(0, Math.max(POOL_MIN, input.limit) - hits.length))
+    .slice(0, Math.max(0, input.limit + SPARE_HITS - hits.length))
     .map((record) => {
       const signals = { unmatched: floor };
       return { record, id: record.id, kind: record.kind, score: floor, signals, reason: "in the branch" };
@@ -99,9 +101,10 @@ function isUnfiled({ view }: Routing, { id, kind }: Recallable): boolean {
 
 /** The global hits that beat everything in the chosen branches. A sure route lets in only those that are unfiled. */
 function fromOutside({ routing, route, focus }: Focusing, found: SearchResult): Hit[] {
-  const hits = hitsOf(routing, found, "a better match than any in the branches");
+  const hits = hitsOf(routing, found, "among the best of all topics").filter(({ record }) => focus.isCurrent(record));
+  if (route.decision === "global") return hits;
   const firstInside = hits.findIndex(({ record }) => focus.branchOf(record));
-  const better = firstInside < 0 ? hits : hits.slice(0, firstInside);
+  const better = hits.slice(0, firstInside < 0 ? GLOBAL_HITS : Math.min(firstInside, GLOBAL_HITS));
   const kept = better.filter(({ record }) => route.decision === "beam" || isUnfiled(routing, record));
   for (const hit of kept) raise(hit, "topic", OUTSIDER_SHARE * (route.chosen[0]?.score ?? 0));
   return kept;
@@ -116,25 +119,37 @@ function routeTrace({ routing, route }: Focusing): RouteTrace {
   return { decision: route.decision, excluded: routing.query.excluded, branches };
 }
 
-async function searchBranches(focusing: Focusing): Promise<FocusedSearchResult> {
-  const { routing, input, focus } = focusing;
-  const { engine, view, scope } = routing;
-  const pool = { ...input, limit: Math.max(POOL_MIN, input.limit) };
-  const inside = await search(engine, pool, (record) => focus.branchOf(record) !== undefined);
-  const outside = await search(engine, { ...input, limit: GLOBAL_HITS }, (record) => focus.allows(record));
-  const hits = [...(await inBranches(focusing, inside)), ...fromOutside(focusing, outside)];
-  const ranked = [...new Map(hits.map((hit) => [hit.id, hit])).values()].sort((a, b) => b.score - a.score);
-  const best = ranked.slice(0, input.limit);
-  const results = best.map(({ record, score }): Item => ({ ...toItem(view, record, scope.asOf), score }));
-  if (!inside.trace || !outside.trace) return { ...inside, results };
+function whyLeftOut({ route, focus }: Focusing, record: Recallable): string {
+  if (!focus.isCurrent(record)) return "outdated";
+  if (!focus.allows(record)) return "ruled out by the query";
+  return route.decision === "global" || focus.branchOf(record) ? "past the limit" : "outside the chosen branches";
+}
+
+function traceOf(focusing: Focusing, global: Trace, best: readonly Hit[]): FocusedSearchResult["trace"] {
   const returned = new Set(best.map(({ id }) => id));
-  const passedOver = outside.trace.leftOut.filter(({ id }) => !returned.has(id));
-  const leftOut = passedOver.map((item) => {
-    const record = view.get(item.id) as Recallable | undefined;
-    const reason = record && !focus.isCurrent(record) ? "outdated" : "outside the chosen branches";
-    return { ...item, reason: record && focus.branchOf(record) ? "past the limit" : reason };
+  const passedOver = [...global.items, ...global.leftOut].filter(({ id }) => !returned.has(id));
+  const leftOut = passedOver.slice(0, LEFT_OUT.items).flatMap((item) => {
+    const record = focusing.routing.view.get(item.id) as Recallable | undefined;
+    if (!record) return [];
+    return { ...item, reason: whyLeftOut(focusing, record), text: clipToTokens(record.text, LEFT_OUT.tokens) };
   });
-  return { ...inside, results, trace: { ...inside.trace, items: best.map(({ record: _, ...item }) => item), leftOut } };
+  const items = best.map(({ record: _, ...item }) => item);
+  return { question: global.question, route: routeTrace(focusing), items, leftOut };
+}
+
+async function searchAlong(focusing: Focusing): Promise<FocusedSearchResult> {
+  const { routing, input, route, focus } = focusing;
+  const { engine, view, scope } = routing;
+  const pool = { ...input, limit: input.limit + SPARE_HITS };
+  // Outdated records take part here, because a match on one leads to the value that has replaced it.
+  const global = await search(engine, pool, (record) => focus.allows(record));
+  const inside =
+    route.chosen.length === 0
+      ? []
+      : await inBranches(focusing, await search(engine, pool, (record) => focus.branchOf(record) !== undefined));
+  const best = [...inside, ...fromOutside(focusing, global)].sort((a, b) => b.score - a.score).slice(0, input.limit);
+  const results = best.map(({ record, score }): Item => ({ ...toItem(view, record, scope.asOf), score }));
+  return { ...global, results, ...(global.trace && { trace: traceOf(focusing, global.trace, best) }) };
 }
 
 export async function searchWithFocus(engine: Engine, asked: SearchInput): Promise<FocusedSearchResult> {
@@ -145,10 +160,5 @@ export async function searchWithFocus(engine: Engine, asked: SearchInput): Promi
   const routing = { engine, view, scope, query, byMeaning: asked.match !== "words" };
   const chosen = await route(routing);
   const input = { ...asked, query: query.wanted.trim() || asked.query };
-  const focusing = { routing, input, route: chosen, focus: new Focus(routing, chosen) };
-  const result =
-    chosen.decision === "global"
-      ? await search(engine, input, (record) => focusing.focus.allows(record))
-      : await searchBranches(focusing);
-  return result.trace ? { ...result, trace: { ...result.trace, route: routeTrace(focusing) } } : result;
+  return searchAlong({ routing, input, route: chosen, focus: new Focus(routing, chosen) });
 }

@@ -1,12 +1,14 @@
 import { STOP_WORDS } from "../language/stop-words.js";
 
 const QUERY_CHARS_MAX = 2000;
-const RULES_OUT = new RegExp(
-  String.raw`\b(?:(?:not|(?:do not|don['’]t) (?:mean|want|care))(?: (?:asking|talking|interested|thinking))?` +
-    `|nothing to do with|rather than|instead of|other than|as opposed to|apart from|except|excluding|ignor(?:e|ing)` +
-    String.raw`|unlike|never mind|forget|skip|leav(?:e|ing) (?:out|aside)|(?:that|which) (?:is not|isn['’]t)|neither|nor)\b`,
-  "gi",
-);
+const CUES = [
+  "(?:not to be confused|(?:do not|don['’]t|without) (?:confus|mix)\\w+(?: it)?(?: up)?) with",
+  "(?:not|(?:do not|don['’]t) (?:mean|want|care))(?: (?:asking|interested|looking|referring|related|talking|thinking))?",
+  "(?:that|which) (?:is not|isn['’]t)",
+  "nothing to do with|rather than|instead of|other than|as opposed to|apart from|unlike|neither|nor",
+  "except|exclud(?:e|ing)|ignor(?:e|ing)|never mind|forget|skip|leav(?:e|ing) (?:out|aside)",
+];
+const RULES_OUT = new RegExp(String.raw`\b(?:${CUES.join("|")})\b`, "gi");
 /** "Why did she not come?" denies a verb, and rules no topic out. */
 const BEFORE_A_VERB = /\b(?:am|can|could|did|do|does|had|has|have|i|he|she|they|we|you|should|to|why|will|would) $/i;
 const ASKS_ABOUT_A_DENIAL =
@@ -15,6 +17,7 @@ const DENIES_A_QUALITY = /\b(?:is|are|was|were|has|have)(?: \w+){0,2} $/i;
 const OPENS_A_THING = /^\s*(?:the|an?|my|about|as|in)\b/i;
 const END_OF_PHRASE = /[,;:.?!()—–]|\s-\s|\b(?:but|what|which|who|where|when|why|how|tell|i)\b|$/i;
 const JOINS = new Set(["and", "of", "or"]);
+const STAND_IN = /^(?:ones?|kind|sort|type|meaning|sense)$/i;
 const PHRASE_WORDS_MAX = 4;
 /** In bare keywords, nothing marks where the phrase ends. */
 const BARE_KEYWORDS = /^\s*\S+(?=(?: \w+){2,}\s*$)/;
@@ -35,7 +38,7 @@ function phraseAtStart(text: string): string {
     const isGrammar = STOP_WORDS.has(word.toLowerCase());
     if (JOINS.has(word.toLowerCase())) named = 0;
     else if (named === PHRASE_WORDS_MAX || (isGrammar && named > 0)) return clause.slice(0, index);
-    else if (!isGrammar) named++;
+    else if (!isGrammar && !STAND_IN.test(word)) named++;
   }
   return clause;
 }

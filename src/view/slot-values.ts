@@ -40,9 +40,16 @@ function wording({ text, subject }: Entry): string {
   return telling.map((part) => (/^[a-z]+$/.test(part) ? stem(part) : part)).join(" ");
 }
 
+const wordings = new WeakMap<Entry, string>();
+
+function wordingOf(entry: Entry): string {
+  if (!wordings.has(entry)) wordings.set(entry, wording(entry));
+  return wordings.get(entry) as string;
+}
+
 /** Whether one entry only says again what the other does. "Porto" restates "Porto, Portugal". */
 export function sameValue(a: Entry, b: Entry): boolean {
-  if (a.value === undefined || b.value === undefined) return wording(a) === wording(b);
+  if (a.value === undefined || b.value === undefined) return wordingOf(a) === wordingOf(b);
   const [one, other] = [plainValue(a.value), plainValue(b.value)];
   return one === other || one.startsWith(`${other}, `) || other.startsWith(`${one}, `);
 }

@@ -120,12 +120,14 @@ export class Versions implements Projection {
   }
 
   #latest(entry: Entry, asOf: number | undefined): Entry | undefined {
-    let latest: Entry | undefined;
-    for (let next = this.#successor(entry, asOf); next; next = this.#successor(next, asOf)) latest = next;
-    return latest;
+    const first = this.#successor(entry, asOf);
+    if (!first) return undefined;
+    // A set, so that corrections which an edited export has tied into a loop still come to an end.
+    const chain = new Set([first]);
+    for (const link of chain) chain.add(this.#successor(link, asOf) ?? link);
+    return [...chain].at(-1);
   }
 
-  /** A correction always arrives after what it corrects, and a slot's current entry has no successor: no cycles. */
   #successor(entry: Entry, asOf: number | undefined): Entry | undefined {
     const correction = this.#corrections.has(entry.id) ? this.correctionsOf(entry, asOf).at(-1) : undefined;
     if (correction) return correction;

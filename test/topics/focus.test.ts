@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { FakeEmbedder } from "../../src/testing/index.js";
-import { open } from "../support/memories.js";
+import { open, sampleMessages } from "../support/memories.js";
 import { DINING, rememberMichelin, TYRES, userId } from "./michelin.js";
 
 async function focusing(options = {}) {
@@ -32,6 +32,8 @@ test.each([
   "Michelin, not the tyres",
   "michelin not tyres price please",
   "I don't mean the wheels: what about Michelin?",
+  "Michelin, not to be confused with the tyres",
+  "Michelin, but not the one with the wheels",
   "Michelin rather than Michelin tyres",
   "Since the tyres were changed, which Michelin restaurant have I tried?",
 ])("%s keeps to the other topic", async (query) => {
@@ -73,6 +75,15 @@ test("what is ruled out stays out of a conversation's turns too", async () => {
   await memory.add(turns, { userId, forceExtract: true });
   const { results } = await memory.search("Michelin, not the tyres", { userId, focus: true });
   expect(results.map(({ text }) => text)).toEqual([turns[1]]);
+});
+
+test("in a long conversation, a match on an old value leads to the current one", async () => {
+  const memory = await open();
+  await memory.add(sampleMessages(), { userId, forceExtract: true });
+  const { results } = await memory.search("Where does Marit live?", { userId, focus: true, limit: 3 });
+  const found = results.map(({ text }) => text).join(" ");
+  expect(found).toMatch(/moved to Whitby/);
+  expect(found).not.toMatch(/live in Leeds/);
 });
 
 test("filters, kinds and limits hold within a branch, and a failing embedder costs only a warning", async () => {
