@@ -1,0 +1,114 @@
+import type { Group } from "../plot/group-list.js";
+import {
+  DIMMED,
+  type Frame,
+  GREY,
+  type Label,
+  type Line,
+  meanOf,
+  type Picture,
+  type Point,
+  radiusFor,
+} from "../plot/picture.js";
+import type { Atlas, Position } from "../state/results.js";
+
+const START = { yaw: 0.5, pitch: 0.35 };
+const RADIANS_A_PIXEL = 1 / 160;
+/** In radii of the ball. */
+const EYE_DISTANCE = 4;
+const FILL = 0.45;
+const CIRCLE_STEPS = 72;
+const MERIDIANS = 4;
+const PARALLELS = [-0.7, 0, 0.7];
+/** Where the bands of the spectrum meet. */
+const SHELLS = [0.37, 0.66];
+const LABELS_MAX = 9;
+
+/** `depth` runs from -1 at the back to 1 at the front. */
+type Projector = (position: Position) => { at: Point; depth: number; scale: number };
+
+function turned(a: number, b: number, angle: number): Point {
+  return [a * Math.cos(angle) - b * Math.sin(angle), a * Math.sin(angle) + b * Math.cos(angle)];
+}
+
+function pixelRadius({ width, height, camera }: Frame): number {
+  return Math.min(width, height) * FILL * camera.zoom;
+}
+
+function projector(frame: Frame): Projector {
+  const { width, height, camera } = frame;
+  return ([x0, y0, z0]) => {
+    const [z1, x] = turned(z0, x0, START.yaw + camera.x * RADIANS_A_PIXEL);
+    const [y, depth] = turned(y0, z1, START.pitch + camera.y * RADIANS_A_PIXEL);
+    const scale = EYE_DISTANCE / (EYE_DISTANCE - depth);
+    const size = pixelRadius(frame) * scale;
+    return { at: [width / 2 + x * size, height / 2 - y * size], depth, scale };
+  };
+}
+
+function circle<Place>(placeAt: (cos: number, sin: number) => Place): Place[] {
+  return Array.from({ length: CIRCLE_STEPS + 1 }, (_, step) =>
+    placeAt(...turned(1, 0, (2 * Math.PI * step) / CIRCLE_STEPS)),
+  );
+}
+
+/** The ball's grid, fainter at the back, and the outlines of the ball and its shells. */
+function wireframe(frame: Frame, project: Projector): Line[] {
+  const meridians = Array.from({ length: MERIDIANS }, (_, at) =>
+    circle((cos, sin): Position => {
+      const [x, z] = turned(cos, 0, (Math.PI * at) / MERIDIANS);
+      return [x, sin, z];
+    }),
+  );
+  const parallels = PARALLELS.map((y) =>
+    circle((cos, sin): Position => [cos * Math.sqrt(1 - y * y), y, sin * Math.sqrt(1 - y * y)]),
+  );
+  const grid = [...meridians, ...parallels].flatMap((ring) =>
+    ring.slice(1).map((end, at): Line => {
+      const [from, to] = [project(ring[at] as Position), project(end)];
+      return { points: [from.at, to.at], opacity: 0.15 + 0.11 * to.depth };
+    }),
+  );
+  const outlines = [...SHELLS, 1].map((shell): Line => {
+    const radius = (pixelRadius(frame) * shell) / Math.sqrt(1 - (shell / EYE_DISTANCE) ** 2);
+    const points = circle((cos, sin): Point => [frame.width / 2 + cos * radius, frame.height / 2 + sin * radius]);
+    return { points, opacity: shell === 1 ? 0.55 : 0.28 };
+  });
+  return [...grid, ...outlines];
+}
+
+interface Emphasis {
+  scenes: readonly Group[];
+  chosen?: Group;
+  lit?: ReadonlySet<string>;
+}
+
+export function drawBall({ points }: Atlas, frame: Frame, { scenes, chosen, lit }: Emphasis): Picture {
+  const project = projector(frame);
+  const colours = new Map(scenes.map(({ id, colour }) => [id, colour]));
+  const radius = radiusFor(points.length, frame);
+  const seen = points.map((point) => ({ ...point, ...project(point.position) })).sort((a, b) => a.depth - b.depth);
+  const dots = seen.map(({ item, sceneIds, at, depth, scale }) => ({
+    item,
+    at,
+    radius: radius * scale ** 1.5,
+    colour: (sceneIds.length === 1 && colours.get(sceneIds[0] as string)) || GREY,
+    opacity: lit ? (lit.has(item.id) ? 1 : DIMMED) : 0.74 + 0.26 * depth,
+    isHollow: sceneIds.length === 0,
+  }));
+  const membersOf = ({ id }: Group): typeof seen => seen.filter(({ sceneIds }) => sceneIds.includes(id));
+  const labels = (chosen ? [chosen] : scenes.slice(0, LABELS_MAX)).flatMap((scene): Label[] => {
+    const members = membersOf(scene).map(({ at }) => at);
+    if (members.length === 0) return [];
+    return [
+      {
+        text: scene.label,
+        colour: scene.colour,
+        at: [meanOf(members)[0], Math.min(...members.map(([, y]) => y)) - 20],
+      },
+    ];
+  });
+  const centre = project([0, 0, 0]).at;
+  const spokes = (chosen ? membersOf(chosen) : []).map(({ at }) => ({ points: [centre, at], opacity: 0.22 }));
+  return { dots, labels, lines: [...wireframe(frame, project), ...spokes] };
+}

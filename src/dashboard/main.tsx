@@ -1,0 +1,11 @@
+import "@fontsource-variable/inter/wght.css";
+import "./styles/theme.css";
+import "./styles/controls.css";
+import "./styles/shell.css";
+import "./styles/items.css";
+import "./styles/pages.css";
+import "./styles/drawings.css";
+import { render } from "preact";
+import { App } from "./shell/app.js";
+
+render(<App />, document.body);

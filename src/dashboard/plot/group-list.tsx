@@ -1,0 +1,59 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { formatNumber } from "../parts/format.js";
+import { Rows } from "../parts/items.js";
+
+const FIRST_ROWS = 40;
+
+/** A cluster or a scene. */
+export interface Group {
+  id: string;
+  label: string;
+  colour: string;
+  size: number;
+}
+
+interface Props {
+  title: string;
+  groups: readonly Group[];
+  chosen?: string;
+  onChoose(id: string | undefined): void;
+  /** Shown under the chosen group. */
+  children: ComponentChildren;
+  footer?: ComponentChildren;
+}
+
+/** A drawing's legend, in which one group at a time opens. */
+export function GroupList({ title, groups, chosen, onChoose, children, footer }: Props): VNode {
+  const open = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (chosen) open.current?.scrollIntoView({ block: "nearest" });
+  }, [chosen]);
+  return (
+    <section class="card groups" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        <p class="hint">{formatNumber(groups.length)}</p>
+      </header>
+      <div class="groups-scroller">
+        <Rows of={groups} first={Math.max(FIRST_ROWS, 1 + groups.findIndex(({ id }) => id === chosen))}>
+          {({ id, label, colour, size }) => (
+            <div key={id} style={{ "--hue": colour }} ref={id === chosen ? open : undefined}>
+              <button
+                type="button"
+                class="group swatch"
+                aria-expanded={id === chosen}
+                onClick={() => onChoose(id === chosen ? undefined : id)}
+              >
+                <bdi>{label}</bdi>
+                <span class="count">{formatNumber(size)}</span>
+              </button>
+              {id === chosen && <div class="group-body">{children}</div>}
+            </div>
+          )}
+        </Rows>
+        {footer}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,85 @@
+import ELK, { type ElkNode, type ElkPoint } from "elkjs/lib/elk-api.js";
+import workerUrl from "elkjs/lib/elk-worker.min.js?url";
+import { type Edge, parentEdges, type Row } from "./unfold.js";
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Layout {
+  rows: Row[];
+  boxes: Map<string, Box>;
+  routes: (Edge & { points: ElkPoint[] })[];
+  width: number;
+  height: number;
+}
+
+const SIZES = {
+  topic: { width: 196, height: 34 },
+  group: { width: 272, height: 34 },
+  summary: { width: 272, height: 68 },
+  event: { width: 232, height: 50 },
+  turn: { width: 320, height: 50 },
+  fact: { width: 320, height: 50 },
+  relation: { width: 320, height: 50 },
+  more: { width: 132, height: 28 },
+};
+
+/** Dashed edges use ports of their own, so that no solid edge hides them. */
+const FURTHER_PORT_DROP = 9;
+
+const OPTIONS = {
+  "elk.algorithm": "layered",
+  "elk.direction": "RIGHT",
+  "elk.randomSeed": "1",
+  "elk.padding": "[top=24,left=24,bottom=24,right=120]",
+  "elk.separateConnectedComponents": "false",
+  "elk.spacing.nodeNode": "8",
+  "elk.layered.spacing.nodeNodeBetweenLayers": "56",
+  "elk.layered.spacing.edgeNodeBetweenLayers": "20",
+  "elk.layered.layering.strategy": "LONGEST_PATH_SOURCE",
+  "elk.layered.considerModelOrder.strategy": "NODES_AND_EDGES",
+  "elk.layered.crossingMinimization.forceNodeModelOrder": "true",
+  "elk.layered.nodePlacement.bk.fixedAlignment": "LEFTDOWN",
+  "elk.layered.thoroughness": "1",
+};
+
+let elk: InstanceType<typeof ELK> | undefined;
+
+/** The worker takes a moment to start, so the view calls this while its data is on the way. */
+export function startLayoutWorker(): InstanceType<typeof ELK> {
+  elk ??= new ELK({ workerUrl, algorithms: ["layered"] });
+  return elk;
+}
+
+function elkNodeOf({ id, node }: Row): ElkNode {
+  const { width, height } = SIZES[node?.kind ?? "more"];
+  const ports = Object.entries({ first: 0, further: FURTHER_PORT_DROP }).flatMap(([kind, drop]) => [
+    { id: `${id} ${kind} in`, x: 0, y: height / 2 + drop, layoutOptions: { "elk.port.side": "WEST" } },
+    { id: `${id} ${kind} out`, x: width, y: height / 2 + drop, layoutOptions: { "elk.port.side": "EAST" } },
+  ]);
+  return { id, width, height, ports, layoutOptions: { "elk.portConstraints": "FIXED_POS", "elk.alignment": "LEFT" } };
+}
+
+export async function layOut(rows: Row[]): Promise<Layout> {
+  const edges = parentEdges(rows);
+  const graph: ElkNode = await startLayoutWorker().layout({
+    id: "lineage",
+    layoutOptions: OPTIONS,
+    children: rows.map(elkNodeOf),
+    edges: edges.map(({ kind, from, to }, at) => ({
+      id: `edge ${at}`,
+      sources: [`${from} ${kind} out`],
+      targets: [`${to} ${kind} in`],
+    })),
+  });
+  const routes = edges.map((edge, at) => {
+    const sections = graph.edges?.[at]?.sections ?? [];
+    return { ...edge, points: sections.flatMap((one) => [one.startPoint, ...(one.bendPoints ?? []), one.endPoint]) };
+  });
+  const boxes = new Map(graph.children?.map((child) => [child.id, child as Box]));
+  return { rows, boxes, routes, width: graph.width ?? 0, height: graph.height ?? 0 };
+}
