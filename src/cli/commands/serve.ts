@@ -1,6 +1,10 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { wholeNumber } from "../flags.js";
+import { duration, wholeNumber } from "../flags.js";
+import { note } from "../output.js";
+import type { HookFlags } from "../run-hook.js";
 import type { ServeFlags } from "../serve-http.js";
+import { withSession } from "../session.js";
+import type { CommonFlags } from "../settings.js";
 
 const LAST_PORT = 65_535;
 
@@ -43,4 +47,33 @@ const serveCommand = new Command("serve")
   )
   .action(async (flags: ServeFlags, command: Command) => (await import("../serve-http.js")).serveHttp(flags, command));
 
-export const serveCommands: Command[] = [serveCommand];
+async function runMcp(flags: CommonFlags, command: Command): Promise<void> {
+  const { serveMcp } = await import("../../mcp/server.js");
+  const version = command.parent?.version() as string;
+  await withSession(flags, { create: true, worker: true, onProgress: undefined }, ({ memory, userId }) =>
+    serveMcp({ memory, userId, version, warn: note }),
+  );
+}
+
+const mcpCommand = new Command("mcp")
+  .description("offer one user's memory to an MCP client, over standard input and output")
+  .action(runMcp);
+
+/** To Claude Code, a hook's exit status 2 means "block this", so wrong usage must fail as anything else does. */
+class HookCommand extends Command {
+  override error(message: string): never {
+    throw new Error(`hook: ${message.replace(/^error: /, "")}`);
+  }
+}
+
+const hookCommand = new HookCommand("hook")
+  .description("as Claude Code's hook: brief a session at its start, and import it at its end")
+  .addOption(
+    new Option("--max-time <time>", "at a session's end, leave what is not done by then for the next run")
+      .argParser(duration)
+      .default(15_000, "15s")
+      .env("EVENTMEM_MAX_TIME"),
+  )
+  .action(async (flags: HookFlags) => (await import("../run-hook.js")).runHook(flags));
+
+export const serveCommands: Command[] = [serveCommand, mcpCommand, hookCommand];
