@@ -44,7 +44,10 @@ interface Outcome {
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { cache: { type: "string", default: ".cache/topics" }, tuning: { type: "boolean" } },
+  options: {
+    cache: { type: "string", default: packageFile("node_modules/.cache/topics") },
+    tuning: { type: "boolean" },
+  },
 });
 if (!positionals[0]) throw new Error("Give the path of ambiguous-facts.json.");
 const data: Data = JSON.parse(readFileSync(positionals[0], "utf8"));

@@ -1,3 +1,4 @@
+import { parentOf } from "../domain/topic-path.js";
 import { termOf, words } from "../language/terms.js";
 import { wordSet } from "../language/word-set.js";
 
@@ -107,6 +108,12 @@ export const SLOT_TOPICS: ReadonlyMap<string, string> = new Map([
 export const BUILT_IN: ReadonlySet<string> = new Set(
   [UNSORTED, ...Object.keys(AREAS), ...SLOT_TOPICS.values()].flatMap((area) => [area, area.split("/")[0] as string]),
 );
+
+/** Whether a path lies where filing grows its branches. */
+export function mayBeGrown(topic: string): boolean {
+  const parent = parentOf(topic) ?? "";
+  return parent === UNSORTED || Object.hasOwn(AREAS, parent);
+}
 
 /** Of a word as `words` gives it. */
 export function cueOf(word: string): Cue | undefined {

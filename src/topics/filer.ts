@@ -1,9 +1,9 @@
 import type { Entry, Unsaved } from "../domain/records.js";
-import { isWithin, parentOf } from "../domain/topic-path.js";
+import { isWithin } from "../domain/topic-path.js";
 import { termOf, terms, words } from "../language/terms.js";
 import { Subjects } from "../view/subjects.js";
 import type { UserView } from "../view/user-view.js";
-import { areaOf, BUILT_IN, SLOT_TOPICS, UNSORTED } from "./areas.js";
+import { areaOf, BUILT_IN, mayBeGrown, SLOT_TOPICS, UNSORTED } from "./areas.js";
 import { FilingIndex } from "./filing-index.js";
 import { kindsIn, type Label, namesIn, nounsIn, openingLabel } from "./labels.js";
 import { isOpenTo, READ_CHARS, type TopicNode, TopicTree } from "./tree.js";
@@ -124,7 +124,7 @@ export class Filer {
     const { topic, aliasTerms, labelTerms, entries, guessed } = node;
     if (aliasTerms.includes(term)) return true;
     if (BUILT_IN.has(topic) || !labelTerms.every((one) => held.has(one))) return false;
-    const isGrown = BUILT_IN.has(parentOf(topic) ?? "") && guessed === entries.length;
+    const isGrown = mayBeGrown(topic) && guessed === entries.length;
     return !isGrown || area === undefined || isWithin(topic, area);
   }
 

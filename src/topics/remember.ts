@@ -16,6 +16,7 @@ import { countTokens } from "../language/tokens.js";
 import { toItem } from "../view/to-item.js";
 import type { UserView } from "../view/user-view.js";
 import { Versions } from "../view/versions.js";
+import { mayBeGrown } from "./areas.js";
 import { fileEntries } from "./filing.js";
 import { slot, topic } from "./inputs.js";
 import { isOpenTo, READ_CHARS, TopicTree } from "./tree.js";
@@ -91,7 +92,7 @@ function placeOfCorrected(view: UserView, id: string, text: string): Place {
   const { subject, topic, slot } = old;
   // Correcting a past value must not displace the present one.
   if (slot !== undefined) return { subject, topic, slot: view.project(Versions).replacementOf(old) ? undefined : slot };
-  if (topic === undefined || old.madeBy === "user") return { subject, topic };
+  if (topic === undefined || (old.madeBy === "user" && !mayBeGrown(topic))) return { subject, topic };
   const held = new Set(terms(text.slice(0, READ_CHARS)));
   let branch = view.project(TopicTree).nodes.get(topic);
   while (branch && !isOpenTo(branch, held)) branch = branch.parents[0];

@@ -81,6 +81,9 @@ test("a grown label does not outlive the turns that it came from", async () => {
   const named = (await listAll(memory, "fact")).find(({ topic }) => topic?.endsWith("/quillfeather"));
   await memory.add("I hired a lawyer and paid 900.", { userId, forceExtract: true });
   await memory.remember("It was 950.", { userId, replaces: named!.id });
+  const note = await memory.remember("Quillfeather owes me 50.", { userId: "ben" });
+  await memory.remember("It was 60.", { userId: "ben", replaces: note.id });
+  await memory.forget({ userId: "ben", ids: [note.id] });
   await memory.forget({ userId, conversationId: "secret" });
   expect(bytesIn(folder).toString("latin1")).not.toMatch(/quillfeath/i);
 });
