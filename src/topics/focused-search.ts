@@ -15,7 +15,7 @@ import { type Route, type Routing, route } from "./route.js";
 import { matchSlots } from "./slot-match.js";
 
 /** On the scale of the search's own signals. */
-const WEIGHTS = { topic: 10, slot: 30 };
+const WEIGHTS = { topic: 20, slot: 60 };
 /** Asked for beyond the limit, since outdated hits drop out and the signals here can lift others. */
 const SPARE_HITS = 24;
 const LEFT_OUT = { items: 20, tokens: 50 };

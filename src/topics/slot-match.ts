@@ -10,7 +10,7 @@ const COMPARED_MAX = 16;
 const STRENGTH = { slot: 1, wording: 0.5, akin: 0.7, alias: 0.3 };
 const MEANING_WEIGHT = 4;
 /** The first thing noted of a topic tends to say what it is, which is what a question that names no slot asks. */
-const FIRST_SLOT = 0.15;
+const FIRST_SLOT = 0.2;
 
 export interface SlotMatch {
   /** How much better each entry's slot fits the query than the one that fits least. */
