@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { userId } from "../domain/input.js";
+import { identifier, userId } from "../domain/input.js";
 import type { Item } from "../domain/item.js";
 import { byTime } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
@@ -16,6 +16,7 @@ const COMPONENTS = 32;
 export const atlasInput = z.strictObject({
   userId,
   limit: z.int().min(1).max(5000).default(1500).describe("The most entries to return. Past it they are a sample."),
+  include: z.array(identifier).max(100).default([]).describe("Ids of entries to add if the sample leaves them out."),
 });
 
 export interface AtlasPoint {
@@ -40,13 +41,14 @@ function rounded<Values extends number[]>(values: Values): Values {
   return values.map((value) => Math.round(value * 1000) / 1000 || 0) as Values;
 }
 
-export async function atlas(engine: Engine, { userId, limit }: z.output<typeof atlasInput>): Promise<Atlas> {
+export async function atlas(engine: Engine, input: z.output<typeof atlasInput>): Promise<Atlas> {
+  const { userId, limit, include } = input;
   const map = await sceneMapOf(engine, userId);
   const { view, directions, clustersOf } = map;
   const standing = directions.entries
     .map((entry, row) => ({ id: entry.id, entry, row }))
     .filter(({ id }) => !view.isRetired(id));
-  const sample = sampleOf(standing, limit);
+  const sample = [...new Set([...sampleOf(standing, limit), ...standing.filter(({ id }) => include.includes(id))])];
   const vectors = await principalComponents(directions.pick(sample.map(({ row }) => row)), COMPONENTS);
   const positionOf = ballLayout(map);
   // With no vectors at all, hashed words place every entry.

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@jest/globals";
-import { chromium } from "playwright-core";
 import { evaluate } from "../../locomo/evaluate.js";
 import { HOSTILE, hostileData, optionsWith } from "../locomo/evaluating.js";
+import { launchChromium } from "./chromium.js";
 
 test("the report draws the curve, filters the misses, shows markup as text and loads nothing", async () => {
   const options = optionsWith({ data: hostileData(), presets: ["bm25", "full"] });
   await evaluate(options);
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage();
     const [requests, complaints]: string[][] = [[], []];

@@ -38,9 +38,7 @@ export function ContextCard(props: { context: string; tokens: number; maxTokens:
       <Problem error={error} />
       <pre>
         {context.split(/(?<=\n)/).map((line) => (
-          <span key={undefined} class={classOf(line)}>
-            {line}
-          </span>
+          <span class={classOf(line)}>{line}</span>
         ))}
       </pre>
     </section>

@@ -57,7 +57,7 @@ function Ball({ userId, atlas }: { userId: string; atlas: Atlas }): VNode {
             <SpectrumChart {...chosen} />
             <Proposals userId={userId} sceneId={chosen.id} />
             <ItemSection
-              title={tour.length < chosen.size ? "Entries in the sample" : "Entries, abstract first"}
+              title={tour.length < chosen.size ? "Entries in the sample" : "From abstract to concrete"}
               items={tour}
             />
           </>

@@ -11,6 +11,7 @@ import {
   radiusFor,
 } from "../plot/picture.js";
 import type { Atlas, Position } from "../state/results.js";
+import { callouts } from "./callouts.js";
 
 const START = { yaw: 0.5, pitch: 0.35 };
 const RADIANS_A_PIXEL = 1 / 160;
@@ -22,7 +23,7 @@ const MERIDIANS = 4;
 const PARALLELS = [-0.7, 0, 0.7];
 /** Where the bands of the spectrum meet. */
 const SHELLS = [0.37, 0.66];
-const LABELS_MAX = 9;
+const LABELS_MAX = 12;
 
 /** `depth` runs from -1 at the back to 1 at the front. */
 type Projector = (position: Position) => { at: Point; depth: number; scale: number };
@@ -97,18 +98,12 @@ export function drawBall({ points }: Atlas, frame: Frame, { scenes, chosen, lit 
     isHollow: sceneIds.length === 0,
   }));
   const membersOf = ({ id }: Group): typeof seen => seen.filter(({ sceneIds }) => sceneIds.includes(id));
-  const labels = (chosen ? [chosen] : scenes.slice(0, LABELS_MAX)).flatMap((scene): Label[] => {
-    const members = membersOf(scene).map(({ at }) => at);
-    if (members.length === 0) return [];
-    return [
-      {
-        text: scene.label,
-        colour: scene.colour,
-        at: [meanOf(members)[0], Math.min(...members.map(([, y]) => y)) - 20],
-      },
-    ];
+  const named = (chosen ? [chosen] : scenes.slice(0, LABELS_MAX)).filter((scene) => membersOf(scene).length > 0);
+  const anchors = named.map((scene): Label => {
+    return { text: scene.label, colour: scene.colour, at: meanOf(membersOf(scene).map(({ at }) => at)) };
   });
+  const { labels, leaders } = callouts(anchors, frame, pixelRadius(frame));
   const centre = project([0, 0, 0]).at;
   const spokes = (chosen ? membersOf(chosen) : []).map(({ at }) => ({ points: [centre, at], opacity: 0.22 }));
-  return { dots, labels, lines: [...wireframe(frame, project), ...spokes] };
+  return { dots, labels, lines: [...wireframe(frame, project), ...spokes, ...leaders] };
 }

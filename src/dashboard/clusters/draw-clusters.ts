@@ -20,6 +20,8 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** At full spread, entries keep this share of their distance from their cluster's centre. */
 const TIGHTEST = 0.25;
 const OTHER_RADIUS = 0.1;
+/** In square pixels. With less for each cluster, labels shrink to one word. */
+const ROOM_FOR_A_LABEL = 28_000;
 
 export interface PlacedGroup extends Group {
   entries: { item: Item; place: Point }[];
@@ -112,10 +114,11 @@ export function drawClusters(
       return { item, at: project(place), radius, colour, opacity, isHollow: item.supersededBy !== undefined };
     }),
   );
+  const isCrowded = frame.width * frame.height * frame.camera.zoom ** 2 < groups.length * ROOM_FOR_A_LABEL;
   const labels = groups
     .filter(({ entries }) => !lit || entries.some(({ item }) => lit.has(item.id)))
     .map(({ label, colour, entries }) => ({
-      text: label,
+      text: isCrowded ? (label.split(",")[0] as string) : label,
       colour,
       at: labelPlace(entries.map(({ place }) => project(place))),
     }));

@@ -41,7 +41,7 @@ export function ForgetDialog({ userId, item, onCancel }: { userId: string; item:
   }
 
   return (
-    <dialog class="card" ref={dialog} aria-labelledby={title} onClose={onCancel}>
+    <dialog class="card dialog" ref={dialog} aria-labelledby={title} onClose={onCancel}>
       <h2 id={title}>Forget this {item.kind}?</h2>
       <blockquote dir="auto">{clip(item.text, QUOTED_CHARS)}</blockquote>
       <Loaded load={receipt} label="Counting what would go…">

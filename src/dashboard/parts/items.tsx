@@ -68,7 +68,7 @@ export function ItemSection({ title, items }: { title: string; items: readonly I
   return (
     <section class="section" aria-label={title}>
       <h3>
-        {title} <span class="count">{formatNumber(items.length)}</span>
+        {title} {items.length > 1 && <span class="count">· {formatNumber(items.length)}</span>}
       </h3>
       <Rows of={items}>{(item) => <ItemRow key={item.id} item={item} />}</Rows>
     </section>

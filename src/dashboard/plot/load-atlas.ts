@@ -11,7 +11,7 @@ const SAMPLE = 1200;
 
 /** The selection that the view opens with is always in the sample. */
 export function useAtlas(userId: string): Load<Atlas> {
-  return useLoad(() => call("atlas", { userId, limit: SAMPLE }), [userId]);
+  return useLoad(() => call("atlas", { userId, limit: SAMPLE, include: [selection() ?? []].flat() }), [userId]);
 }
 
 export function sampleCaveat({ total, points }: Atlas): string | undefined {

@@ -25,7 +25,7 @@ export function paint(canvas: HTMLCanvasElement, { width, height }: Frame, { lin
   }
 }
 
-function halfWidthOf({ text }: Label): number {
+export function halfWidthOf({ text }: Label): number {
   return Math.min(LABEL.maxWidth, text.length * LABEL.charWidth + LABEL.padding) / 2;
 }
 

@@ -4,14 +4,7 @@ import type { Box, Layout } from "./layout.js";
 import type { Edge } from "./unfold.js";
 
 const CORNER = 8;
-const BULGE = { min: 28, max: 140 };
-
-export const EDGE_NAMES: Record<Edge["kind"], string> = {
-  first: "first parent",
-  further: "further parent",
-  superseded: "superseded by",
-  related: "related",
-};
+const BULGE = { min: 24, max: 76 };
 
 function shortOf(corner: ElkPoint, neighbour: ElkPoint): string {
   const [dx, dy] = [neighbour.x - corner.x, neighbour.y - corner.y];
@@ -28,21 +21,23 @@ function roundedPath(points: readonly ElkPoint[]): string {
   return steps.join("");
 }
 
-/** A bow to the right within a column, and an S between columns. Above the middle, where parent edges run. */
-function crossPath(from: Box, to: Box): string {
+/** An S between columns. Within one, a bow on the side that has no parent edges: the left for summaries. */
+function crossPath(kind: Edge["kind"], from: Box, to: Box): string {
   const [y1, y2] = [from.y + from.height * 0.75, to.y + to.height * 0.25];
-  const bulge = Math.min(BULGE.max, BULGE.min + Math.abs(y2 - y1) / 10);
-  const isForward = to.x > from.x + from.width;
-  const isBackward = from.x > to.x + to.width;
-  const [x1, out] = isBackward ? [from.x, -bulge] : [from.x + from.width, bulge];
-  const [x2, into] = isForward ? [to.x, -bulge] : [to.x + to.width, bulge];
+  const bulge = Math.min(BULGE.max, BULGE.min + Math.abs(y2 - y1) / 14);
+  const bowsLeft = kind === "related" && from.x === to.x;
+  const [x1, out] = bowsLeft || from.x > to.x ? [from.x, -bulge] : [from.x + from.width, bulge];
+  const [x2, into] = bowsLeft || to.x > from.x ? [to.x, -bulge] : [to.x + to.width, bulge];
   return `M${x1} ${y1}C${x1 + out} ${y1} ${x2 + into} ${y2} ${x2} ${y2}`;
 }
 
 export function Edges({ layout, cross, lit }: { layout: Layout; cross: Edge[]; lit?: string }): VNode {
   const { boxes, routes, width, height } = layout;
   const paths = [
-    ...cross.map((edge) => ({ ...edge, d: crossPath(boxes.get(edge.from) as Box, boxes.get(edge.to) as Box) })),
+    ...cross.map((edge) => ({
+      ...edge,
+      d: crossPath(edge.kind, boxes.get(edge.from) as Box, boxes.get(edge.to) as Box),
+    })),
     ...routes.map((route) => ({ ...route, d: roundedPath(route.points) })),
   ];
   return (
@@ -55,15 +50,4 @@ export function Edges({ layout, cross, lit }: { layout: Layout; cross: Edge[]; l
       ))}
     </svg>
   );
-}
-
-export function EdgeLegend(): VNode[] {
-  return Object.entries(EDGE_NAMES).map(([kind, name]) => (
-    <span key={kind} class="meta">
-      <svg width="22" height="4" aria-hidden="true">
-        <path d="M0 2H22" data-edge={kind} data-lit />
-      </svg>
-      {name}
-    </span>
-  ));
 }

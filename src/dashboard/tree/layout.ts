@@ -18,13 +18,13 @@ export interface Layout {
 }
 
 const SIZES = {
-  topic: { width: 196, height: 34 },
+  topic: { width: 176, height: 34 },
   group: { width: 272, height: 34 },
   summary: { width: 272, height: 68 },
   event: { width: 232, height: 50 },
-  turn: { width: 320, height: 50 },
-  fact: { width: 320, height: 50 },
-  relation: { width: 320, height: 50 },
+  turn: { width: 340, height: 50 },
+  fact: { width: 340, height: 50 },
+  relation: { width: 340, height: 50 },
   more: { width: 132, height: 28 },
 };
 
@@ -35,7 +35,7 @@ const OPTIONS = {
   "elk.algorithm": "layered",
   "elk.direction": "RIGHT",
   "elk.randomSeed": "1",
-  "elk.padding": "[top=24,left=24,bottom=24,right=120]",
+  "elk.padding": "[top=24,left=64,bottom=24,right=80]",
   "elk.separateConnectedComponents": "false",
   "elk.spacing.nodeNode": "8",
   "elk.layered.spacing.nodeNodeBetweenLayers": "56",
@@ -43,7 +43,7 @@ const OPTIONS = {
   "elk.layered.layering.strategy": "LONGEST_PATH_SOURCE",
   "elk.layered.considerModelOrder.strategy": "NODES_AND_EDGES",
   "elk.layered.crossingMinimization.forceNodeModelOrder": "true",
-  "elk.layered.nodePlacement.bk.fixedAlignment": "LEFTDOWN",
+  "elk.layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
   "elk.layered.thoroughness": "1",
 };
 
@@ -66,6 +66,7 @@ function elkNodeOf({ id, node }: Row): ElkNode {
 
 export async function layOut(rows: Row[]): Promise<Layout> {
   const edges = parentEdges(rows);
+  const firstChildren = new Set(rows.filter(({ parent }, at) => parent === rows[at - 1]?.id).map(({ id }) => id));
   const graph: ElkNode = await startLayoutWorker().layout({
     id: "lineage",
     layoutOptions: OPTIONS,
@@ -74,6 +75,8 @@ export async function layOut(rows: Row[]): Promise<Layout> {
       id: `edge ${at}`,
       sources: [`${from} ${kind} out`],
       targets: [`${to} ${kind} in`],
+      // A parent stays level with its first child, so that unfolding it moves nothing above it.
+      layoutOptions: { "elk.layered.priority.straightness": firstChildren.has(to) && kind === "first" ? "1000" : "0" },
     })),
   });
   const routes = edges.map((edge, at) => {

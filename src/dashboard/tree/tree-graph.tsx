@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { selection } from "../state/selection.js";
 import { Edges } from "./edges.js";
 import type { Box, Layout } from "./layout.js";
@@ -9,6 +9,10 @@ import { crossEdges, type Row } from "./unfold.js";
 
 function elementOf(id: string | undefined): HTMLElement | null {
   return document.getElementById(`node ${id}`);
+}
+
+function bringIntoView(id: string | undefined): void {
+  elementOf(id)?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 /** The keys of an ARIA tree. */
@@ -31,6 +35,22 @@ function actionsFor(rows: readonly Row[], at: number): Record<string, () => void
   };
 }
 
+/** After a fold, keeps the focused node where it was on screen and brings its children into view. */
+function useAnchor(layout: Layout, focused: string | undefined, zoom: number): void {
+  const last = useRef(layout);
+  useLayoutEffect(() => {
+    const [before, after] = [last.current, layout].map(({ rows }) => rows.find(({ id }) => id === focused));
+    const [from, to] = [last.current, layout].map(({ boxes }) => boxes.get(focused ?? "")?.y ?? 0) as [number, number];
+    last.current = layout;
+    if (!before || !after || before.isOpen === after.isOpen) return;
+    elementOf(focused)
+      ?.closest(".tree-scroller")
+      ?.scrollBy(0, (to - from) * zoom);
+    const children = layout.rows.filter(({ parent }) => parent === focused);
+    for (const row of [children.at(-1), children[0], after]) bringIntoView(row?.id);
+  }, [layout, focused, zoom]);
+}
+
 export function TreeGraph({ lineage, layout, zoom }: { lineage: Lineage; layout: Layout; zoom: number }): VNode {
   const { rows, boxes, width, height } = layout;
   const [focused, setFocused] = useState<string>();
@@ -38,9 +58,8 @@ export function TreeGraph({ lineage, layout, zoom }: { lineage: Lineage; layout:
   const selected = selection();
   const tabStop = [focused, selected, rows[0]?.id].find((id) => id !== undefined && boxes.has(id));
   const shownSelection = selected !== undefined && boxes.has(selected) ? selected : undefined;
-  useLayoutEffect(() => {
-    elementOf(shownSelection)?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [shownSelection]);
+  useLayoutEffect(() => bringIntoView(shownSelection), [shownSelection]);
+  useAnchor(layout, focused, zoom);
 
   function onKeyDown(event: KeyboardEvent, at: number): void {
     const action = actionsFor(rows, at)[event.key === " " ? "Enter" : event.key];

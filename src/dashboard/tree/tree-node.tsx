@@ -75,7 +75,7 @@ export function TreeNode({ row, box, isTabStop, onFocus, onKeyDown }: Props): VN
       aria-selected={id === selection()}
       aria-expanded={node && count > 0 ? isOpen : undefined}
       onClick={() => activate(row)}
-      onFocus={onFocus}
+      onFocusIn={onFocus}
       onKeyDown={onKeyDown}
     >
       {node ? <Content row={row} node={node} /> : `${formatNumber(count)} more`}

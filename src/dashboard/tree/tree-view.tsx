@@ -6,14 +6,14 @@ import { Loaded, NoEntries } from "../parts/states.js";
 import { adjust, listSetting, setting } from "../state/link.js";
 import { selection } from "../state/selection.js";
 import { useLoad } from "../state/use-load.js";
-import { EdgeLegend } from "./edges.js";
 import { layOut, startLayoutWorker } from "./layout.js";
+import { Legend } from "./legend.js";
 import type { Lineage } from "./lineage.js";
 import { lineageBySummary, lineageByTopic } from "./load-lineage.js";
 import { TreeGraph } from "./tree-graph.js";
 import { startsOpen, unfold } from "./unfold.js";
 
-const ZOOM = { min: 0.3, max: 1.6 };
+const ZOOM = { min: 0.3, max: 1.6, usual: matchMedia("(width < 36rem)").matches ? 0.75 : 1 };
 
 /** Opens whatever hides a node, unless a further parent shows it. */
 function reveal(lineage: Lineage, id: string | undefined): void {
@@ -32,7 +32,7 @@ function dragToScroll({ currentTarget, buttons, pointerType, movementX, movement
 }
 
 function TreeStage({ lineage }: { lineage: Lineage }): VNode {
-  const [zoom, setZoom] = useState(1);
+  const [zoom, setZoom] = useState(ZOOM.usual);
   const selected = selection();
   useLayoutEffect(() => reveal(lineage, selected), [lineage, selected]);
   const [flipped, more] = [setting("flipped"), setting("more")];
@@ -44,11 +44,11 @@ function TreeStage({ lineage }: { lineage: Lineage }): VNode {
   const load = useLoad(() => layOut(rows), [rows]);
   return (
     <Stage
-      legend={<EdgeLegend />}
+      legend={<Legend rows={rows} />}
       caveat={lineage.caveat}
       keys="Arrow keys move and fold · Enter opens details"
       onZoom={(factor) => setZoom(Math.min(ZOOM.max, Math.max(ZOOM.min, zoom * factor)))}
-      onReset={() => setZoom(1)}
+      onReset={() => setZoom(ZOOM.usual)}
     >
       <div class="tree-scroller" aria-busy={load.isLoading} onPointerMove={dragToScroll}>
         <Loaded load={load} label="Laying out…">

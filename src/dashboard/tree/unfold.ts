@@ -4,6 +4,7 @@ const CHILDREN_A_PAGE = 10;
 const ROOTS_A_PAGE = 24;
 /** As many topics as may be open at first and still be taken in at a glance. */
 const OPEN_TOPICS_MAX = 40;
+const OPEN_ROOTS = 3;
 
 export interface Folds {
   /** The nodes that are not as they start out, open or folded. */
@@ -29,14 +30,16 @@ export interface Edge {
   to: string;
 }
 
-/** The roots start open where that shows few enough topics, and otherwise only the first does. */
+/** A few roots start open, or all where they hold few topics, and so does one path down to some entries. */
 export function startsOpen(lineage: Lineage): Set<string> {
   const roots = lineage.childrenOf(ROOT);
   const areas = roots.filter(({ id }) => lineage.childrenOf(id)[0]?.kind === "topic");
   const shown = areas.reduce((sum, { id }) => sum + Math.min(CHILDREN_A_PAGE, lineage.childrenOf(id).length), 0);
-  if (areas.length > 0 && shown <= OPEN_TOPICS_MAX) return new Set(areas.map(({ id }) => id));
-  const first = roots.slice(0, 3);
-  return new Set([...first, ...lineage.childrenOf(first[0]?.id ?? "").slice(0, 1)].map(({ id }) => id));
+  const open = areas.length > 0 && shown <= OPEN_TOPICS_MAX ? areas : roots.slice(0, OPEN_ROOTS);
+  const ids = new Set(open.map(({ id }) => id));
+  for (let node = open.find(({ kind }) => kind !== "group"); node; node = lineage.childrenOf(node.id)[0])
+    ids.add(node.id);
+  return ids;
 }
 
 /** The rows in reading order. `kept` nodes are shown even past their parent's last page. */
