@@ -4,7 +4,7 @@ import type { Engine } from "../engine/engine.js";
 import { withoutThinking } from "../language/json-reply.js";
 import type { LlmReply } from "../ports/llm.js";
 import type { RecallInput } from "./inputs.js";
-import { askedAt } from "./now.js";
+import { askedAt } from "./reading/now.js";
 import { type RecallResult, recall } from "./recall.js";
 
 export interface AskResult extends Omit<RecallResult, "context" | "tokens"> {

@@ -2,10 +2,10 @@ import type { Item } from "../domain/item.js";
 import type { Recallable } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
 import { toItem } from "../view/to-item.js";
-import { find } from "./find.js";
 import type { RecallInput } from "./inputs.js";
-import { pack } from "./pack.js";
-import { rank } from "./rank.js";
+import { find } from "./matching/find.js";
+import { pack } from "./packing/pack.js";
+import { rank } from "./ranking/rank.js";
 import { type Trace, traceOf } from "./trace.js";
 
 /** Sets how many candidates a budget could take. */

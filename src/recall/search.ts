@@ -3,11 +3,11 @@ import type { Recallable } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
 import { terms } from "../language/terms.js";
 import { toItem } from "../view/to-item.js";
-import { type Found, find } from "./find.js";
 import type { SearchInput } from "./inputs.js";
-import { bestFirst, type Ranked, type Ranking, rank } from "./rank.js";
+import { type Found, find } from "./matching/find.js";
+import { bestFirst, type Ranked, type Ranking, rank } from "./ranking/rank.js";
+import { scoreOf } from "./ranking/weights.js";
 import { type Trace, traceOf } from "./trace.js";
-import { scoreOf } from "./weights.js";
 
 /** For each result asked for, so that the best are likely to be among them. */
 const DERIVED_PER_RESULT = 4;

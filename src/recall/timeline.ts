@@ -2,7 +2,7 @@ import { byTime, isEntry, type MemoryRecord, type Recallable, type Turn } from "
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../domain/time.js";
 import { words } from "../language/terms.js";
 import type { Projection, UserView } from "../view/user-view.js";
-import { type Traits, traitsOf } from "./traits.js";
+import { type Traits, traitsOf } from "./matching/traits.js";
 
 /** A pause this long starts a new sitting. */
 const SITTING_GAP_MS = 6 * HOUR_MS;
@@ -12,8 +12,9 @@ const NEIGHBOUR_GAP_MS = 36 * HOUR_MS;
 /** Towards the size of a sitting, a long reply counts as an ordinary turn. */
 const TURN_TOKENS_MAX = 60;
 const ROLES = new Set(["user", "assistant"]);
+const NONE: readonly number[] = [];
 const PLACE_BYTES = 260;
-const DERIVED_BYTES = 60;
+const DERIVED_BYTES = 120;
 
 /** A turn and where it stands. */
 export interface Place {
@@ -65,6 +66,8 @@ function append<Key>(lists: Map<Key, Place[]>, key: Key, place: Place): Place[] 
 export class Timeline implements Projection {
   /** By `doc`, with a hole for every record that is no turn. */
   readonly places: (Place | undefined)[] = [];
+  /** By `doc`: the turns that an entry or an event cites, as far as they still exist. */
+  readonly cited: (readonly number[])[] = [];
   readonly byDay = new Map<number, Place[]>();
   /** By name in lower case, in order of arrival. */
   readonly bySpeaker = new Map<string, Place[]>();
@@ -84,8 +87,10 @@ export class Timeline implements Projection {
     this.places.push(record.kind === "turn" ? this.#place(record, doc) : undefined);
     this.bytes += record.kind === "turn" ? PLACE_BYTES : DERIVED_BYTES;
     if (record.kind === "summary") this.summaries.push(doc);
-    if (record.kind !== "event" && !isEntry(record)) return;
-    for (const id of record.cites) this.placeOf(id)?.derived.push(doc);
+    const cites = record.kind === "event" || isEntry(record);
+    const cited = cites ? record.cites.flatMap((id) => this.placeOf(id)?.doc ?? []) : NONE;
+    this.cited.push(cited);
+    for (const turn of cited) this.places[turn]?.derived.push(doc);
   }
 
   docOf(id: string): number | undefined {

@@ -1,7 +1,7 @@
 import type { DateRange, ItemKind, Recallable } from "../domain/records.js";
-import type { Found } from "./find.js";
-import type { Ranked, Ranking } from "./rank.js";
-import type { Signal, Weights } from "./weights.js";
+import type { Found } from "./matching/find.js";
+import type { Ranked, Ranking } from "./ranking/rank.js";
+import type { Signal, Weights } from "./ranking/weights.js";
 
 /** How a query was read. */
 export interface Reading {

@@ -1,8 +1,8 @@
-import { type DateRange, isEntry, type Recallable } from "../domain/records.js";
-import { DAY_MS } from "../domain/time.js";
+import { type DateRange, isEntry, type Recallable } from "../../domain/records.js";
+import { DAY_MS } from "../../domain/time.js";
+import type { Place } from "../timeline.js";
 import type { Question } from "./question.js";
 import { addressPattern } from "./speakers.js";
-import type { Place } from "./timeline.js";
 
 /** People tell of a day in the days that follow it. */
 const TELLING_DAYS = 7;
@@ -17,17 +17,15 @@ export class Cues {
 
   constructor(private readonly question: Question) {
     this.days = question.dates.map(({ from, to }) => ({ from: dayNumber(from), to: dayNumber(to) }));
-    this.#names = question.names
-      .slice(0, NAMES_MAX)
-      .map((name) => ({
-        named: new RegExp(`(?<!\\p{L})${name}(?:['’]s)? \\p{L}`, "iu"),
-        addressed: addressPattern(name),
-      }));
+    this.#names = question.names.slice(0, NAMES_MAX).map((name) => ({
+      named: new RegExp(`(?<!\\p{L})${name}(?:['’]s)? \\p{L}`, "iu"),
+      addressed: addressPattern(name),
+    }));
   }
 
   saidByThem({ traits, turn }: Place): boolean {
     const { speakers, role } = this.question;
-    return role === undefined ? speakers.includes(traits.speaker) : turn.role === role;
+    return role === undefined ? speakers.includes(traits.speaker) : (turn.role ?? traits.speaker) === role;
   }
 
   /** Whether it speaks of one of them in the third person. */

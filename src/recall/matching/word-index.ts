@@ -1,6 +1,7 @@
-import { isEntry, isRecallable, type MemoryRecord, type Recallable } from "../domain/records.js";
-import { terms } from "../language/terms.js";
-import type { Projection, UserView } from "../view/user-view.js";
+import { isEntry, isRecallable, type MemoryRecord, type Recallable } from "../../domain/records.js";
+import { terms } from "../../language/terms.js";
+import type { Projection, UserView } from "../../view/user-view.js";
+import { QUESTION_MARK } from "./traits.js";
 
 /** A posting is one small integer: the record's `doc`, whether the term stands in a question, and its strength. */
 const DOC_SHIFT = 5;
@@ -9,7 +10,7 @@ const FULL_STRENGTH = 0b1111;
 /** Up to this many terms, a text matches a term fully. In a longer one a term must recur to count as much. */
 const ORDINARY_TERMS = 40;
 const DILUTION = { perOrdinaryLength: 0.25, max: 2 };
-const QUESTION = /[^.!?\n。！？؟]{1,300}[?？؟]/g;
+const CLAUSE = /[^.!?\n。！？؟]+[?？؟]?/g;
 /** Scripts in which one or two characters already carry a meaning. */
 const DENSE_SCRIPT = /^[\p{sc=Han}\p{sc=Hangul}]/u;
 const ROOT_LETTERS = 4;
@@ -37,7 +38,9 @@ function areAkin(a: string, b: string): boolean {
 }
 
 function termsInQuestions(text: string): Set<string> | undefined {
-  return /[?？؟]/.test(text) ? new Set(terms(text.match(QUESTION)?.join(" ") ?? "")) : undefined;
+  if (!QUESTION_MARK.test(text)) return undefined;
+  const questions = text.match(CLAUSE)?.filter((clause) => QUESTION_MARK.test(clause.slice(-1))) ?? [];
+  return new Set(terms(questions.join(" ")));
 }
 
 /** Which records hold which terms. A record's `doc` is its index in the view's records. */

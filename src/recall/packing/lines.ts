@@ -1,6 +1,6 @@
-import { defuseFrameTags } from "../domain/context-frame.js";
-import type { DateRange, Recallable, Turn } from "../domain/records.js";
-import { localDate, momentSaid } from "../domain/time.js";
+import { defuseFrameTags } from "../../domain/context-frame.js";
+import type { DateRange, Recallable, Turn } from "../../domain/records.js";
+import { localDate, momentSaid } from "../../domain/time.js";
 
 const DATE_NOTES_MAX = 3;
 const LINE_AFTER_A_BREAK = /(?<=[\n\r\v\f\u0085\u2028\u2029])[^\n\r\v\f\u0085\u2028\u2029]+/g;

@@ -1,8 +1,8 @@
-import { byTime } from "../domain/records.js";
-import type { Engine } from "../engine/engine.js";
+import { byTime } from "../../domain/records.js";
+import type { Engine } from "../../engine/engine.js";
+import type { Found } from "../matching/find.js";
+import { gather } from "../matching/gather.js";
 import { currentFor } from "./current.js";
-import type { Found } from "./find.js";
-import { gather } from "./gather.js";
 import { rerank } from "./rerank.js";
 import { type Candidate, candidatesOf } from "./signals.js";
 import { scoreOf, WEIGHTS_BY_MODE, type Weights } from "./weights.js";

@@ -1,6 +1,6 @@
-import { type Moment, momentIn, readMoment } from "../domain/time.js";
-import type { Engine } from "../engine/engine.js";
-import type { RecallInput } from "./inputs.js";
+import { type Moment, momentIn, readMoment } from "../../domain/time.js";
+import type { Engine } from "../../engine/engine.js";
+import type { RecallInput } from "../inputs.js";
 
 /** When a question counts as asked. One about the memory as it once stood is asked from that time. */
 export function askedAt({ clock, settings }: Engine, { now, asOf }: Pick<RecallInput, "now" | "asOf">): Moment {

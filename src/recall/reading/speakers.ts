@@ -1,6 +1,6 @@
-import { termOf, words } from "../language/terms.js";
-import type { Place, Timeline } from "./timeline.js";
-import { docOfPosting, type WordIndex } from "./word-index.js";
+import { termOf, words } from "../../language/terms.js";
+import { docOfPosting, type WordIndex } from "../matching/word-index.js";
+import type { Place, Timeline } from "../timeline.js";
 
 const NAME = /(?:\bthe (?:user|assistant)\b|\p{L}[\p{L}\p{M}\p{N}]*)(?:['’]s\b)?/giu;
 const RUNS_TOGETHER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;

@@ -1,7 +1,7 @@
-import type { Engine } from "../engine/engine.js";
-import type { Attempt } from "../engine/vector-space.js";
-import type { VectorHit } from "../ports/vector-index.js";
-import type { UserView } from "../view/user-view.js";
+import type { Engine } from "../../engine/engine.js";
+import type { Attempt } from "../../engine/vector-space.js";
+import type { VectorHit } from "../../ports/vector-index.js";
+import type { UserView } from "../../view/user-view.js";
 
 /** The hit at this rank stands for "unrelated", so that no embedder's own scale of cosines matters. */
 const BACKGROUND_RANK = 300;

@@ -1,7 +1,8 @@
-import type { Entry, Recallable, Summary } from "../domain/records.js";
-import type { Gathered, Search } from "./gather.js";
+import type { Entry, Recallable, Summary } from "../../domain/records.js";
+import type { Found } from "../matching/find.js";
+import type { Gathered } from "../matching/gather.js";
+import { dayOf, type Place } from "../timeline.js";
 import { matchSittings, type SittingMatch, type Surroundings, surroundingsReader } from "./surroundings.js";
-import { dayOf, type Place } from "./timeline.js";
 import type { Signals } from "./weights.js";
 
 /** Beyond this many unique terms, a long query makes a match no surer. */
@@ -21,8 +22,6 @@ interface Match {
   wordsAround: number;
   /** In unique terms. */
   rareWordsAround: number;
-  /** Of all the query's terms. */
-  shareAround: number;
   wordsInSitting: number;
   asked: number;
   meaning: number;
@@ -35,7 +34,7 @@ function lengthOf({ tokens }: Recallable): number {
   return Math.log(Math.min(tokens, LENGTH_TOKENS_MAX) + 4) / Math.log(LENGTH_TOKENS_MAX + 4);
 }
 
-function turnSignals({ question, cues, index }: Search, place: Place, match: Match): Signals {
+function turnSignals({ question, cues, index }: Found, place: Place, match: Match): Signals {
   const { turn, traits } = place;
   const saidByThem = cues.saidByThem(place);
   const saidSoonAfter = cues.saidSoonAfter(place.day);
@@ -45,7 +44,6 @@ function turnSignals({ question, cues, index }: Search, place: Place, match: Mat
     words: match.words,
     wordsAround: match.wordsAround,
     rareWordsAround: match.rareWordsAround,
-    shareAround: match.shareAround,
     wordsInSitting: match.wordsInSitting,
     answersMatch: match.asked,
     meaning: match.meaning,
@@ -54,13 +52,10 @@ function turnSignals({ question, cues, index }: Search, place: Place, match: Mat
     summary: match.summary,
     speaker: Number(saidByThem),
     mentioned: Number(!saidByThem && match.words + match.meaning > 0 && cues.namesThem(turn)),
-    saidThen: Number(saidSoonAfter === 1),
-    saidSoonAfter,
-    tellsOfThen: Number(cues.tellsOfThen(turn.dates)),
+    onTheDate: Number(saidSoonAfter === 1 || cues.tellsOfThen(turn.dates)),
+    soonAfterTheDate: saidSoonAfter,
     givesTime: question.wantsTime && turn.dates?.length ? traits.density : 0,
     givesName: question.wantsName ? traits.names : 0,
-    listMeaning: question.wantsList ? match.meaning : 0,
-    listNews: question.wantsList ? news : 0,
     length: lengthOf(turn),
     personal: traits.personal,
     names: traits.names,
@@ -72,20 +67,18 @@ function turnSignals({ question, cues, index }: Search, place: Place, match: Mat
 }
 
 /** An entry or a summary is scored as a turn would be that stood alone and was all substance. */
-function derivedSignals({ question, cues }: Search, record: Entry | Summary, match: Match): Signals {
+function derivedSignals({ question, cues }: Found, record: Entry | Summary, match: Match): Signals {
   const saidSoonAfter = cues.saidSoonAfter(dayOf(record));
   const signals: Signals = {
     words: match.words,
     wordsAround: match.wordsAround,
     rareWordsAround: match.rareWordsAround,
-    shareAround: match.shareAround,
     wordsInSitting: match.wordsInSitting,
     meaning: match.meaning,
     meaningInSitting: match.meaningInSitting,
     speaker: Number(cues.isAboutThem(record)),
-    saidThen: Number(saidSoonAfter === 1),
-    saidSoonAfter,
-    tellsOfThen: Number(cues.tellsOfThen(record.occurredAt && [record.occurredAt])),
+    onTheDate: Number(saidSoonAfter === 1 || cues.tellsOfThen(record.occurredAt && [record.occurredAt])),
+    soonAfterTheDate: saidSoonAfter,
     length: lengthOf(record),
     keywords: question.keywords ? match.words : 0,
   };
@@ -100,11 +93,11 @@ function highest<T>(items: Iterable<T>, measure: (item: T) => number): number {
 }
 
 /** Every gathered record with its signals, each of which is about 0 to 1. */
-export function candidatesOf(search: Search, gathered: Gathered): Candidate[] {
-  const { view, timeline, words } = search;
+export function candidatesOf(found: Found, gathered: Gathered): Candidate[] {
+  const { view, timeline, words } = found;
   const docs = [...gathered.docs];
-  const surroundings = docs.map(surroundingsReader(search, gathered));
-  const sittings = matchSittings(search, gathered);
+  const surroundings = docs.map(surroundingsReader(found, gathered));
+  const sittings = matchSittings(found, gathered);
   const top = highest(docs, (doc) => words.total(doc));
   const topAround = highest(surroundings, (around) => around.words);
   const topSitting = Math.max(
@@ -120,7 +113,6 @@ export function candidatesOf(search: Search, gathered: Gathered): Candidate[] {
       words: words.total(doc) / top,
       wordsAround: around.words / topAround,
       rareWordsAround: around.words * Math.min(1, SURE_MATCH / topAround),
-      shareAround: around.words / (words.perfect || 1),
       wordsInSitting: sitting.words / topSitting,
       asked: around.asked / top,
       meaning,
@@ -128,8 +120,8 @@ export function candidatesOf(search: Search, gathered: Gathered): Candidate[] {
       meaningInSitting: sitting.meaning,
       summary: gathered.lifts.get(doc) ?? 0,
     };
-    if (place) return { record: place.turn, signals: turnSignals(search, place, match) };
+    if (place) return { record: place.turn, signals: turnSignals(found, place, match) };
     const record = view.records[doc] as Entry | Summary;
-    return { record, signals: derivedSignals(search, record, match) };
+    return { record, signals: derivedSignals(found, record, match) };
   });
 }

@@ -1,4 +1,4 @@
-import type { Turn } from "../domain/records.js";
+import type { Turn } from "../../domain/records.js";
 
 /** A longer text has more of everything by chance, so only its opening is read, and counts for less. */
 const ORDINARY_TOKENS = 80;
@@ -7,6 +7,7 @@ const OPENING_CHARS = 600;
 const STEP_TOKENS = 30;
 const FADE_PER_STEP = { forwards: 0.8, backwards: 0.6 };
 
+export const QUESTION_MARK = /[?？؟]/;
 const FIRST_PERSON = /\b(?:i|im|my|me|we|our)\b/gi;
 const NAME_IN_MID_SENTENCE = /(?<=\p{Ll} "?)\p{Lu}\p{Ll}+/gu;
 const ADDRESSED = /\b(?:hey|hi|hello|thanks|wow|yeah|yes|congrats) \p{Lu}/giu;
@@ -31,20 +32,16 @@ function count(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
 }
 
-export function densityOf(tokens: number): number {
-  return Math.min(1, ORDINARY_TOKENS / tokens);
-}
-
 export function traitsOf({ text, tokens, speaker }: Turn): Traits {
   const opening = text.slice(0, OPENING_CHARS);
-  const density = densityOf(tokens);
+  const density = Math.min(1, ORDINARY_TOKENS / tokens);
   const halfStep = Math.min(1, (tokens + 4) / STEP_TOKENS) / 2;
   return {
     speaker: speaker.toLowerCase(),
     density,
     personal: density * Math.min(1, count(opening, FIRST_PERSON) / 3),
     names: density * Math.min(1, count(opening.replace(ADDRESSED, ""), NAME_IN_MID_SENTENCE) / 2),
-    asks: /[?？؟]/.test(opening),
+    asks: QUESTION_MARK.test(opening),
     halfForwards: FADE_PER_STEP.forwards ** halfStep,
     halfBackwards: FADE_PER_STEP.backwards ** halfStep,
   };

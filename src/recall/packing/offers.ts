@@ -1,9 +1,11 @@
-import { isEntry, type Recallable } from "../domain/records.js";
-import type { Search } from "./gather.js";
-import type { Ranked } from "./rank.js";
+import { isEntry, type Recallable } from "../../domain/records.js";
+import type { Found } from "../matching/find.js";
+import type { Ranked } from "../ranking/rank.js";
 
 /** A speaker's name, the line break and a share of a date heading. */
 const LINE_OVERHEAD_TOKENS = 8;
+/** Past both of these, nothing further down the ranking is worth its tokens. */
+const ENOUGH = { offers: 120, budgets: 3 };
 const LONG_TOKENS = 200;
 const EXCERPT_TOKENS = 90;
 /** How much of a long turn's worth its best stretch holds. */
@@ -20,20 +22,22 @@ export interface Offer {
   worthPerToken: number;
 }
 
-function onlyRetells({ timeline, words }: Search, record: Recallable): boolean {
+function onlyRetells({ timeline, words }: Found, record: Recallable): boolean {
   if (!isEntry(record)) return false;
-  const cited = record.cites.flatMap((id) => timeline.placeOf(id)?.doc ?? []);
-  const own = words.total(timeline.docOf(record.id) as number);
-  return cited.some((doc) => words.total(doc) >= own);
+  const doc = timeline.docOf(record.id) as number;
+  return (timeline.cited[doc] as number[]).some((turn) => words.total(turn) >= words.total(doc));
 }
 
 /** Best value first. Scores are fitted as log odds, so their softmax is each record's chance of being the evidence. */
-export function offersOf(search: Search, ranked: readonly Ranked[]): Offer[] {
+export function offersOf(found: Found, ranked: readonly Ranked[], maxTokens: number): Offer[] {
   const top = ranked[0]?.score ?? 0;
   const total = ranked.reduce((sum, { score }) => sum + Math.exp(score - top), 0);
   const offers: Offer[] = [];
+  let offeredTokens = 0;
   for (const { record, score } of ranked) {
-    const likelihood = (Math.exp(score - top) / total) * (onlyRetells(search, record) ? RETOLD_WORTH : 1);
+    if (offers.length >= ENOUGH.offers && offeredTokens >= ENOUGH.budgets * maxTokens) break;
+    offeredTokens += Math.min(record.tokens, LONG_TOKENS);
+    const likelihood = (Math.exp(score - top) / total) * (onlyRetells(found, record) ? RETOLD_WORTH : 1);
     const offer = (worth: number, tokens: number, excerptTokens?: number): void => {
       offers.push({
         record,

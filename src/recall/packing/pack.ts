@@ -1,12 +1,12 @@
-import type { Recallable } from "../domain/records.js";
-import { statementPasses } from "../view/scope.js";
-import { Context } from "./context.js";
-import { currentFor, isOutdated } from "./current.js";
+import type { Recallable } from "../../domain/records.js";
+import { statementPasses } from "../../view/scope.js";
+import { Context } from "../context.js";
+import type { RecallInput } from "../inputs.js";
+import type { Found } from "../matching/find.js";
+import { currentFor, isOutdated } from "../ranking/current.js";
+import type { Ranked } from "../ranking/rank.js";
 import { excerptOf } from "./excerpt.js";
-import type { Found } from "./find.js";
-import type { RecallInput } from "./inputs.js";
 import { type Offer, offersOf } from "./offers.js";
-import type { Ranked } from "./rank.js";
 
 /** Of the budget: what working memory and summaries may take before evidence has had its turn. */
 const SHARE = { recent: 0.5, summaries: 0.45 };
@@ -102,7 +102,7 @@ export function pack(found: Found, ranked: readonly Ranked[], { maxTokens, recen
   const latest = recentTurns(found, recent);
   const isSummary = ({ record }: Ranked): boolean => record.kind === "summary";
   const evidence = ranked.filter((one, at) => !isSummary(one) || (at === 0 && !found.question.broad));
-  const offers = offersOf(found, evidence);
+  const offers = offersOf(found, evidence, maxTokens);
 
   packer.takeRecent(latest, maxTokens * SHARE.recent);
   if (found.question.broad) packer.takeSummaries(ranked.filter(isSummary));

@@ -3,12 +3,12 @@ const NEWER_WINS = 1e-12;
 
 /**
  * The `limit` docs with the highest score, best first, without sorting them all.
- * `accept` is asked only about those that beat the ones found so far.
+ * `accept` is asked only about those that beat `floor`, the score of the last one kept so far.
  */
 export function bestDocs(
   docs: readonly number[],
   limit: number,
-  scoreOf: (doc: number) => number,
+  scoreOf: (doc: number, floor: number) => number,
   accept: (doc: number) => boolean,
 ): number[] {
   const kept: { doc: number; score: number }[] = [];
@@ -16,7 +16,7 @@ export function bestDocs(
   const trim = (): void => void kept.sort((a, b) => b.score - a.score).splice(limit);
   for (let at = docs.length - 1; at >= 0; at--) {
     const doc = docs[at] as number;
-    const score = scoreOf(doc) + doc * NEWER_WINS;
+    const score = scoreOf(doc, floor) + doc * NEWER_WINS;
     if (score <= floor || !accept(doc) || kept.push({ doc, score }) < 2 * limit) continue;
     trim();
     floor = kept.at(-1)?.score ?? floor;

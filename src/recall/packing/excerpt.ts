@@ -1,7 +1,7 @@
-import type { Recallable } from "../domain/records.js";
-import { terms } from "../language/terms.js";
-import type { Search } from "./gather.js";
-import { chunksOf, embeddedSpans, type Span } from "./passages.js";
+import type { Recallable } from "../../domain/records.js";
+import { terms } from "../../language/terms.js";
+import type { Found } from "../matching/find.js";
+import { chunksOf, embeddedSpans, type Span } from "../passages.js";
 
 const PIECE_CHARS_MIN = 12;
 /** An excerpt is made of this many pieces, so that it can start near a match and run on past it. */
@@ -9,21 +9,21 @@ const PIECES = 3;
 /** What lying in the nearest passage is worth, in unique terms. */
 const NEAREST_PASSAGE = 0.5;
 
-function nearestPassage({ meanings }: Search, record: Recallable): Span | undefined {
+function nearestPassage({ meanings }: Found, record: Recallable): Span | undefined {
   const hit = meanings.find(({ recordId }) => recordId === record.id);
   return hit && embeddedSpans(record.text)[hit.passage];
 }
 
 /** The stretch of a record, of about `tokens`, that has most to do with the query. */
-export function excerptOf(search: Search, record: Recallable, tokens: number): string {
+export function excerptOf(found: Found, record: Recallable, tokens: number): string {
   const { text } = record;
   const room = (text.length / record.tokens) * tokens;
   const pieces = chunksOf(text, Math.max(PIECE_CHARS_MIN, Math.floor(room / PIECES)));
   const held = pieces.map(({ start, end }) => {
     const own = terms(text.slice(start, end));
-    return search.words.terms.filter(({ term }) => own.includes(term));
+    return found.words.terms.filter(({ term }) => own.includes(term));
   });
-  const passage = nearestPassage(search, record);
+  const passage = nearestPassage(found, record);
   let best = { start: 0, end: 0, worth: -1 };
   for (const [first, { start }] of pieces.entries()) {
     let last = first;

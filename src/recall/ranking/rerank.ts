@@ -1,8 +1,8 @@
-import { asMemoryError, MemoryError } from "../domain/memory-error.js";
-import type { Engine } from "../engine/engine.js";
-import type { Attempt } from "../engine/vector-space.js";
-import { excerptOf } from "./excerpt.js";
-import type { Found } from "./find.js";
+import { asMemoryError, MemoryError } from "../../domain/memory-error.js";
+import type { Engine } from "../../engine/engine.js";
+import type { Attempt } from "../../engine/vector-space.js";
+import type { Found } from "../matching/find.js";
+import { excerptOf } from "../packing/excerpt.js";
 import type { Candidate } from "./signals.js";
 
 const RERANKED = 40;

@@ -1,10 +1,10 @@
-import type { DateMention, DateRange, Role } from "../domain/records.js";
-import { DAY_MS, type Moment } from "../domain/time.js";
-import { findDates } from "../language/dates.js";
-import { terms } from "../language/terms.js";
+import type { DateMention, DateRange, Role } from "../../domain/records.js";
+import { DAY_MS, type Moment } from "../../domain/time.js";
+import { findDates } from "../../language/dates.js";
+import { terms } from "../../language/terms.js";
+import type { WordIndex } from "../matching/word-index.js";
+import type { Timeline } from "../timeline.js";
 import { findNames, type NameMention } from "./speakers.js";
-import type { Timeline } from "./timeline.js";
-import type { WordIndex } from "./word-index.js";
 
 const DATES_MAX = 4;
 const YEARS_MAX = 20;
@@ -12,8 +12,6 @@ const YEARS_MAX = 20;
 const WANTS_TIME =
   /^\W*(?:when|since when)\b|\bhow (?:long|many (?:days|weeks|months|years))\b|\b(?:what|which) (?:year|month|date|day)\b/i;
 const WANTS_NAME = /^\W*(?:where|who|which)\b|\b(?:names?|called)\b/i;
-const WANTS_LIST =
-  /\b(?:has|have|both|how many|what are|all the)\b|^\W*(?:what|which) (?:\w+ ){0,2}\w+[^s ]s (?:do|does|did|are)\b/i;
 const WANTS_PAST = /\b(?:used? to|before|previous(?:ly)?|former(?:ly)?|originally|first|earlier|old|did|was|were)\b/i;
 const NAMES_SOMETHING = /\p{Ll} \p{Lu}\p{Ll}/u;
 const IS_SENTENCE =
@@ -45,7 +43,6 @@ export interface Question {
   dates: DateRange[];
   wantsTime: boolean;
   wantsName: boolean;
-  wantsList: boolean;
   /** It asks how things stand, and not about an earlier time or something that it names. */
   wantsCurrent: boolean;
   /** A few words to look for, and not a sentence to answer. */
@@ -91,7 +88,6 @@ export function readQuestion(query: string, now: Moment, people: { timeline: Tim
     dates: dates.flatMap((mention) => rangesOf(mention, people.timeline)),
     wantsTime: WANTS_TIME.test(query),
     wantsName: WANTS_NAME.test(query),
-    wantsList: WANTS_LIST.test(query),
     wantsCurrent: !keywords && dates.length === 0 && !WANTS_PAST.test(query) && !NAMES_SOMETHING.test(nameless),
     keywords,
     broad,

@@ -1,5 +1,6 @@
-import type { Gathered, Search } from "./gather.js";
-import type { Place } from "./timeline.js";
+import type { Found } from "../matching/find.js";
+import type { Gathered } from "../matching/gather.js";
+import type { Place } from "../timeline.js";
 
 const NEIGHBOURS_READ = 6;
 /** A model's entry may put a turn into the very words of a question. */
@@ -28,8 +29,8 @@ function sum(values: Float32Array): number {
 }
 
 /** Gives a function that reads around one record. Only a turn has neighbours. */
-export function surroundingsReader(search: Search, { closeness }: Gathered): (doc: number) => Surroundings {
-  const { timeline, words, admits } = search;
+export function surroundingsReader(found: Found, { closeness }: Gathered): (doc: number) => Surroundings {
+  const { timeline, words, admits } = found;
   const best = new Float32Array(words.terms.length);
 
   const walk = (place: Place, around: Surroundings, backInTime: boolean): void => {
@@ -58,7 +59,9 @@ export function surroundingsReader(search: Search, { closeness }: Gathered): (do
     const place = timeline.places[doc];
     if (!place) return { words: words.total(doc), meaning: 0, asked: 0 };
     const around = { words: 0, meaning: 0, asked: 0 };
-    words.raise(best.fill(0), doc, 1);
+    // A loop, because for so few values it is much quicker than `fill`.
+    for (let column = 0; column < best.length; column++) best[column] = 0;
+    words.raise(best, doc, 1);
     for (const entry of place.derived)
       if (words.total(entry) > 0 && admits(entry)) words.raise(best, entry, ENTRY_FADE);
     walk(place, around, true);
@@ -69,7 +72,7 @@ export function surroundingsReader(search: Search, { closeness }: Gathered): (do
 }
 
 /** By sitting: the terms that its best matches hold between them, and its nearest turn. */
-export function matchSittings({ timeline, words }: Search, gathered: Gathered): Map<number, SittingMatch> {
+export function matchSittings({ timeline, words }: Found, gathered: Gathered): Map<number, SittingMatch> {
   const sittings = new Map<number, SittingMatch>();
   for (const doc of gathered.docs) {
     const sitting = timeline.places[doc]?.sitting;

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import type { Conversation } from "../../locomo/data/dataset.js";
+import type { LocalModels } from "../../src/adapters/models/local/local-models.js";
+import { openStore } from "../../src/adapters/sql/open-store.js";
+import { SqliteDatabase } from "../../src/adapters/sql/sqlite-database.js";
+import { systemClock } from "../../src/adapters/system-clock.js";
+import type { Engine } from "../../src/engine/engine.js";
+import { HookReporter } from "../../src/engine/hook-reporter.js";
+import { type VectorAdapters, VectorSpace } from "../../src/engine/vector-space.js";
+import { openMemory } from "../../src/index.js";
+import { ViewCache } from "../../src/view/view-cache.js";
+
+/** Builds each chat's memory as a user would, then opens the parts of an engine that recall reads. */
+export async function engineOver(
+  chats: Conversation[],
+  folder: string,
+  { embedder, reranker }: LocalModels,
+): Promise<Engine> {
+  const path = join(folder, "memory.db");
+  const memory = await openMemory({ store: path, embedder, llm: false, worker: false, limits: { timeoutMs: 600_000 } });
+  for (const { id: userId, turns } of chats) {
+    const messages = turns.map(({ text, ...turn }) => ({ ...turn, content: text }));
+    await memory.add(messages, { userId });
+    await memory.flush({ userId });
+    await memory.summarize({ userId });
+    await memory.flush({ userId });
+  }
+  await memory.close();
+  const store = await openStore(new SqliteDatabase(path), systemClock);
+  const reporter = new HookReporter({});
+  const vectors = new VectorSpace(store, reporter, systemClock, {} as VectorAdapters);
+  await vectors.open(embedder, undefined);
+  return {
+    settings: { timeZone: "UTC" },
+    store,
+    views: new ViewCache(store.records, Number.POSITIVE_INFINITY, () => embedder.fingerprint),
+    vectors,
+    reranker,
+    clock: systemClock,
+    reporter,
+    closing: new AbortController().signal,
+  } as Engine;
+}

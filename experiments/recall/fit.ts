@@ -1,0 +1,88 @@
+import { parseArgs } from "node:util";
+import { CATEGORIES, readDataset } from "../../locomo/data/dataset.js";
+import { FITTED, type Mode, type Signal, WEIGHTS_BY_MODE, type Weights } from "../../src/recall/ranking/weights.js";
+import { inBursts } from "./bursts.js";
+import { cachedModels } from "./cached-models.js";
+import { engineOver } from "./engine.js";
+import { fit, type Outcome, outcomeOf, reranked, type Trial, trialsOf } from "./trials.js";
+
+const USAGE = "npx tsx experiments/recall/fit.ts DATA.json --cache FOLDER [--modes words,both,deep] [--ablate]";
+
+const ABLATIONS: Record<string, Signal[]> = {
+  neighbours: ["wordsAround", "rareWordsAround", "answersMatch", "meaningAround"],
+  sitting: ["wordsInSitting", "meaningInSitting"],
+  speaker: ["speaker", "mentioned"],
+  dates: ["onTheDate", "soonAfterTheDate"],
+  "kind of answer": ["givesTime", "givesName"],
+  "traits of the turn": ["length", "personal", "names", "asks", "opensSitting", "news"],
+};
+
+function fittedIn(mode: Mode): Signal[] {
+  const unused = { words: /^(meaning|reranker)/, both: /^reranker/, deep: /^$/ }[mode];
+  return (Object.keys(FITTED) as Signal[]).filter((signal) => !unused.test(signal));
+}
+
+function report(label: string, trials: Trial[], weightsByFold: Weights[]): void {
+  const outcomes = trials.map((trial) => outcomeOf(trial, weightsByFold[trial.fold]));
+  const mean = (some: Outcome[], measure: "recall" | "atTen" = "recall"): string =>
+    some.length === 0 ? "" : (some.reduce((sum, outcome) => sum + outcome[measure], 0) / some.length).toFixed(3);
+  const asSaid = outcomes.filter(({ trial }) => !trial.bursts);
+  const cells = [
+    mean(asSaid),
+    ...CATEGORIES.slice(0, 4).map((category) => mean(asSaid.filter(({ trial }) => trial.category === category))),
+    mean(asSaid, "atTen"),
+    weightsByFold.map((_, fold) => mean(asSaid.filter(({ trial }) => trial.fold === fold))).join(" "),
+    mean(outcomes.filter(({ trial }) => trial.bursts)),
+  ];
+  console.log(`| ${label} | ${cells.join(" | ")} |`);
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    cache: { type: "string" },
+    modes: { type: "string", default: "words,both,deep" },
+    ablate: { type: "boolean" },
+  },
+});
+if (positionals.length !== 1 || !values.cache) throw new Error(`Usage: ${USAGE}`);
+
+const { conversations } = await readDataset(positionals[0]);
+const chats = [...conversations, ...conversations.map(inBursts)];
+const models = cachedModels(values.cache);
+const engine = await engineOver(chats, values.cache, models);
+
+async function trialsFor(mode: Mode): Promise<Trial[]> {
+  const trials: Trial[] = [];
+  for (const [at, chat] of chats.entries()) {
+    const from = { fold: at % conversations.length, bursts: at >= conversations.length };
+    trials.push(...(await trialsOf(engine, chat, mode, from)));
+  }
+  if (mode !== "deep") return trials;
+  // What the cross-encoder gets to read is also chosen by weights that never saw the conversation.
+  const fast = fit(trials, fittedIn("both"), WEIGHTS_BY_MODE.both).byFold;
+  const deep: Trial[] = [];
+  for (const trial of trials) if (!trial.bursts) deep.push(await reranked(engine, trial, fast[trial.fold]));
+  return deep;
+}
+
+console.log(`| Ranking | All | ${CATEGORIES.slice(0, 4).join(" | ")} | R@10 | By conversation | In bursts |`);
+const toShip: Weights[] = [];
+for (const mode of values.modes.split(",") as Mode[]) {
+  const trials = await trialsFor(mode);
+  const [signals, base] = [fittedIn(mode), WEIGHTS_BY_MODE[mode]];
+  const { all, byFold } = fit(trials, signals, base);
+  report(mode, trials, byFold);
+  toShip.push(all);
+  for (const [name, removed] of values.ablate && mode === "both" ? Object.entries(ABLATIONS) : []) {
+    const zeroed = { ...base, ...Object.fromEntries(removed.map((signal) => [signal, 0])) };
+    const kept = signals.filter((signal) => !removed.includes(signal));
+    report(`without ${name}`, trials, fit(trials, kept, zeroed).byFold);
+  }
+}
+
+console.log(`\nFitted on every conversation (${values.modes}):`);
+for (const signal of Object.keys(FITTED) as Signal[]) {
+  console.log(`  ${signal}: [${toShip.map((weights) => Number(weights[signal].toFixed(2))).join(", ")}],`);
+}
+await Promise.all([models.close(), engine.store.close()]);

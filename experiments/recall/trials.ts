@@ -1,0 +1,92 @@
+import { askedAt, type Conversation, type Question } from "../../locomo/data/dataset.js";
+import type { Engine } from "../../src/engine/engine.js";
+import { recallInput } from "../../src/recall/inputs.js";
+import { type Found, find } from "../../src/recall/matching/find.js";
+import { gather } from "../../src/recall/matching/gather.js";
+import { pack } from "../../src/recall/packing/pack.js";
+import { weigh } from "../../src/recall/ranking/rank.js";
+import { rerank } from "../../src/recall/ranking/rerank.js";
+import { type Candidate, candidatesOf } from "../../src/recall/ranking/signals.js";
+import { type Mode, type Signal, scoreOf, type Weights } from "../../src/recall/ranking/weights.js";
+import { type Example, fitSoftmax } from "./softmax.js";
+
+const MAX_TOKENS = 1000;
+/** The rest are too unlikely to move the fit. */
+const CANDIDATES_FITTED = 150;
+
+/** One question, taken as far as recall can go without weights. */
+export interface Trial extends Question {
+  /** Which conversation it is from. */
+  fold: number;
+  bursts: boolean;
+  found: Found;
+  candidates: Candidate[];
+}
+
+export interface Outcome {
+  trial: Trial;
+  /** The share of its evidence that a context of 1,000 tokens holds whole. */
+  recall: number;
+  atTen: number;
+}
+
+export async function trialsOf(engine: Engine, chat: Conversation, mode: Mode, from: Pick<Trial, "fold" | "bursts">) {
+  const trials: Trial[] = [];
+  for (const labelled of chat.questions) {
+    if (labelled.category === "adversarial" || labelled.evidence.length === 0) continue;
+    const match = mode === "words" ? "words" : "both";
+    const input = recallInput.parse({ query: labelled.text, now: askedAt(chat), userId: chat.id, match });
+    const found = await find(engine, input, { count: 1 });
+    if (match === "both" && found.meanings.length === 0) throw new Error(found.warnings[0] ?? "No vector was found.");
+    trials.push({ ...labelled, ...from, found, candidates: candidatesOf(found, gather(found)) });
+  }
+  return trials;
+}
+
+/** The trial after the cross-encoder has read what `weights` put first. */
+export async function reranked(engine: Engine, trial: Trial, weights: Weights): Promise<Trial> {
+  const { value, warning } = await rerank(engine, trial.found, weigh(trial.found, trial.candidates, weights).ranked);
+  if (!value) throw new Error(warning);
+  return { ...trial, candidates: value };
+}
+
+function isEvidence(trial: Trial, { record }: Pick<Candidate, "record">): boolean {
+  return record.kind === "turn" && trial.evidence.includes(record.turnId);
+}
+
+function exampleOf(trial: Trial, fitted: Signal[], start: Weights): Example {
+  const kept = trial.candidates
+    .filter(({ record }) => record.kind === "turn")
+    .map((candidate) => ({ ...candidate, score: scoreOf(candidate.signals, start) }))
+    .sort((a, b) => b.score - a.score)
+    .filter((candidate, at) => at < CANDIDATES_FITTED || isEvidence(trial, candidate));
+  const evidence = kept.flatMap((candidate, at) => (isEvidence(trial, candidate) ? at : []));
+  const rows = kept.map(({ signals }) => Float64Array.from(fitted, (signal) => signals[signal] ?? 0));
+  const offsets = kept.map(({ score }, at) =>
+    fitted.reduce((rest, signal, i) => rest - rows[at][i] * start[signal], score),
+  );
+  return { rows, offsets, evidence, share: ((trial.bursts ? 0.5 : 1) * evidence.length) / trial.evidence.length };
+}
+
+/** Fits the `fitted` signals and keeps the other weights of `base`: on all trials, and without each conversation. */
+export function fit(trials: Trial[], fitted: Signal[], base: Weights): { all: Weights; byFold: Weights[] } {
+  const examples = trials.map((trial) => exampleOf(trial, fitted, base));
+  const start = Float64Array.from(fitted, (signal) => base[signal]);
+  const without = (out?: number): Weights => {
+    const values = fitSoftmax(
+      examples.filter(({ share }, at) => share > 0 && trials[at].fold !== out),
+      start,
+    );
+    return { ...base, ...Object.fromEntries(fitted.map((signal, i) => [signal, values[i]])) };
+  };
+  return { all: without(), byFold: [...new Set(trials.map(({ fold }) => fold))].map(without) };
+}
+
+export function outcomeOf(trial: Trial, weights: Weights): Outcome {
+  const { ranked } = weigh(trial.found, trial.candidates, weights);
+  const quoted = pack(trial.found, ranked, { maxTokens: MAX_TOKENS }).quotes.filter(({ excerpt }) => !excerpt);
+  const topTen = ranked.filter(({ record }) => record.kind === "turn").slice(0, 10);
+  const share = (held: Pick<Candidate, "record">[]): number =>
+    held.filter((one) => isEvidence(trial, one)).length / trial.evidence.length;
+  return { trial, recall: share(quoted), atTen: share(topTen) };
+}

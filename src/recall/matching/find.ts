@@ -1,0 +1,94 @@
+import { isRecallable, type Recallable } from "../../domain/records.js";
+import type { Engine } from "../../engine/engine.js";
+import { inScope, isNarrowed, readScope, type Scope } from "../../view/scope.js";
+import type { UserView } from "../../view/user-view.js";
+import type { QuestionInput } from "../inputs.js";
+import { Cues } from "../reading/cues.js";
+import { askedAt } from "../reading/now.js";
+import { type Question, readQuestion } from "../reading/question.js";
+import { type Timeline, timelineOf } from "../timeline.js";
+import { findMeanings, type Meaning } from "./meanings.js";
+import { WordIndex } from "./word-index.js";
+import { WordMatches } from "./word-matches.js";
+
+const BREADTH = { min: 100, max: 5000 };
+
+export interface Wanted {
+  /** About how many results the caller can use. */
+  count: number;
+  narrow?: (record: Recallable) => boolean;
+}
+
+/** Everything that is known of one query before ranking. */
+export interface Found {
+  view: UserView;
+  scope: Scope;
+  timeline: Timeline;
+  index: WordIndex;
+  question: Question;
+  cues: Cues;
+  words: WordMatches;
+  meanings: readonly Meaning[];
+  /** How many records each way of finding them may bring. */
+  breadth: number;
+  /** Nothing else may be a candidate or add to one's score. */
+  admits(doc: number): boolean;
+  /** What the call has had to do without. */
+  warnings: string[];
+}
+
+/** Judges each record at most once. A turn passes `narrow` also on behalf of its entries and its event. */
+function admission(view: UserView, scope: Scope, narrow: Wanted["narrow"]): Found["admits"] {
+  const { places } = timelineOf(view);
+  const isOpen = !isNarrowed(scope) && !narrow;
+  const judge = (doc: number): boolean => {
+    if (isOpen && places[doc]) return true;
+    const record = view.records[doc];
+    if (!record || !isRecallable(record)) return false;
+    if (isOpen) return !view.isRetired(record.id);
+    if (!inScope(view, record, scope)) return false;
+    return !narrow || [doc, ...(places[doc]?.derived ?? [])].some((one) => narrow(view.records[one] as Recallable));
+  };
+  // Records that arrive while the query is being embedded lie beyond the end of this, and are left out.
+  const verdicts = new Int8Array(places.length);
+  return (doc) => {
+    if (verdicts[doc] === 0) verdicts[doc] = judge(doc) ? 1 : -1;
+    return verdicts[doc] === 1;
+  };
+}
+
+/** Reads the question, and looks it up by words and by vectors. */
+export async function find(engine: Engine, input: QuestionInput, { count, narrow }: Wanted): Promise<Found> {
+  const view = await engine.views.of(input.userId);
+  const scope = readScope(input, engine.settings.timeZone);
+  const narrowed = isNarrowed(scope) || narrow !== undefined;
+  const [timeline, index] = [timelineOf(view), view.project(WordIndex)];
+  const question = readQuestion(input.query, askedAt(engine, input), { timeline, index });
+  const words = new WordMatches(index, input.match === "vectors" ? [] : question.terms);
+  const breadth = Math.min(BREADTH.max, Math.max(BREADTH.min, 2 * count));
+  const admits = admission(view, scope, narrow);
+  const { value: meanings = [], warning } =
+    input.match === "words" || view.records.length === 0
+      ? {}
+      : await findMeanings(engine, view, {
+          text: question.gist,
+          limit: breadth,
+          summaries: timeline.summaries.length > 0,
+          accept: narrowed ? (id): boolean => admits(timeline.docOf(id) ?? -1) : undefined,
+          signal: engine.closing,
+        });
+  const cues = new Cues(question);
+  return {
+    view,
+    scope,
+    timeline,
+    index,
+    question,
+    cues,
+    words,
+    meanings,
+    breadth,
+    admits,
+    warnings: warning ? [warning] : [],
+  };
+}

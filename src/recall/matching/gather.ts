@@ -1,0 +1,139 @@
+import type { Entry, Recallable } from "../../domain/records.js";
+import type { Place } from "../timeline.js";
+import { bestDocs } from "./best.js";
+import type { Found } from "./find.js";
+
+/** Of the breadth, this share of matches brings its neighbours along. */
+const SPREADING_SHARE = { wordsAlone: 0.5, withVectors: 0.2 };
+const NEIGHBOUR_REACH = { before: 2, after: 3 };
+/** In units of one unique term. */
+const SEED_BONUS = { speaker: 0.4, date: 0.8 };
+const DAYS_TOLD_AFTER = 10;
+const LIFTING_SUMMARIES = 4;
+
+/** The records worth scoring, by `doc`, and what has been found out about them on the way. */
+export interface Gathered {
+  docs: Set<number>;
+  /** The best matches by words, best first. */
+  wordSeeds: number[];
+  /** By `doc`. A turn has the best of its own and its entries'. */
+  closeness: Float32Array;
+  /** How well the best summary that covers a turn matches. */
+  lifts: Map<number, number>;
+}
+
+function seedsByWords({ words, timeline, cues, breadth, admits }: Found): number[] {
+  const bonusMax = SEED_BONUS.speaker + (cues.days.length > 0 ? SEED_BONUS.date : 0);
+  const promise = (doc: number, floor: number): number => {
+    const total = words.total(doc);
+    // Most fall short whoever said them, and are not worth a trip to memory.
+    const place = total + bonusMax < floor ? undefined : timeline.places[doc];
+    if (!place) return total + SEED_BONUS.speaker;
+    return total + (cues.saidByThem(place) ? SEED_BONUS.speaker : 0) + SEED_BONUS.date * cues.saidSoonAfter(place.day);
+  };
+  return bestDocs(words.docs, breadth, promise, admits);
+}
+
+/** Fills in `closeness` from every hit, and gives the nearest records that can be quoted. */
+function seedsByMeaning({ view, timeline, meanings, breadth, admits }: Found, closeness: Float32Array): number[] {
+  const seeds: number[] = [];
+  const credit = (doc: number, value: number, quotable: boolean): void => {
+    if (quotable && closeness[doc] === 0 && seeds.length < breadth) seeds.push(doc);
+    closeness[doc] = Math.max(closeness[doc] as number, value);
+  };
+  for (const meaning of meanings) {
+    const doc = timeline.docOf(meaning.recordId);
+    if (doc === undefined || !admits(doc)) continue;
+    const cited = timeline.cited[doc] as number[];
+    credit(doc, meaning.closeness, cited.length === 0 || (view.records[doc] as Entry).madeBy !== "rules");
+    for (const turn of cited) credit(turn, meaning.closeness, true);
+  }
+  return seeds;
+}
+
+/** A turn is searchable before it is embedded. Until then its words stand in for its vector. */
+function coverForMissingVectors({ view, words }: Found, wordSeeds: number[], closeness: Float32Array): void {
+  const table = view.vectors.entries;
+  if (table.size === 0) return;
+  for (const doc of wordSeeds) {
+    const record = view.records[doc] as Recallable;
+    if (closeness[doc] !== 0 || record.kind === "summary" || table.get(record.id)) continue;
+    closeness[doc] = words.total(doc) / words.perfect;
+  }
+}
+
+/** Turns said on or soon after the days asked about. */
+function seedsByDate({ timeline, cues, breadth, admits }: Found): number[] {
+  if (cues.days.length === 0) return [];
+  const days = [...timeline.byDay].filter(([day]) =>
+    cues.days.some(({ from, to }) => day >= from && day <= to + DAYS_TOLD_AFTER),
+  );
+  const promise = (doc: number): number => {
+    const place = timeline.places[doc] as Place;
+    return Number(cues.tellsOfThen(place.turn.dates)) + cues.saidSoonAfter(place.day) + Number(cues.saidByThem(place));
+  };
+  const docs: number[] = [];
+  for (const [, places] of days) for (const { doc } of places) docs.push(doc);
+  return bestDocs(docs, breadth, promise, admits);
+}
+
+/** Where little else matches, what the people asked about have lately said of themselves is the best guess. */
+function seedsBySpeaker({ timeline, question, breadth, admits }: Found): number[] {
+  const asked = question.role ? [question.role] : question.speakers;
+  const speakers = asked.length === 0 && question.broad ? [...timeline.bySpeaker.keys()] : asked;
+  const docs = speakers.flatMap((name) =>
+    (timeline.bySpeaker.get(name) ?? []).slice(-5 * breadth).map(({ doc }) => doc),
+  );
+  const promise = (doc: number): number => {
+    const { traits } = timeline.places[doc] as Place;
+    return traits.personal + traits.names;
+  };
+  return bestDocs(docs, breadth, promise, admits);
+}
+
+function addNeighbours({ timeline, admits }: Found, docs: Set<number>, doc: number): void {
+  for (const side of ["before", "after"] as const) {
+    let near = timeline.places[doc]?.[side];
+    for (let steps = 0; near && steps < NEIGHBOUR_REACH[side]; near = near[side], steps++) {
+      if (admits(near.doc)) docs.add(near.doc);
+    }
+  }
+}
+
+/** Adds the summaries that match best, and gives the turns of the events that they cover. */
+function liftBySummaries(found: Found, docs: Set<number>, closeness: Float32Array): Map<number, number> {
+  const { view, timeline, words, question, admits } = found;
+  const match = (doc: number): number => (words.total(doc) / (words.perfect || 1) + (closeness[doc] as number)) / 2;
+  const lifts = new Map<number, number>();
+  const matches = (doc: number): boolean => (question.broad || match(doc) > 0) && admits(doc);
+  for (const doc of bestDocs(timeline.summaries, LIFTING_SUMMARIES, match, matches)) {
+    docs.add(doc);
+    const summary = view.records[doc];
+    for (const id of summary?.kind === "summary" ? summary.eventIds : []) {
+      for (const turn of timeline.cited[timeline.docOf(id) ?? -1] ?? []) {
+        if (!lifts.has(turn) && lifts.size < 2 * found.breadth) lifts.set(turn, match(doc));
+      }
+    }
+  }
+  return lifts;
+}
+
+/** A bounded set of candidates: the best matches of each kind, and what lies around the very best. */
+export function gather(found: Found): Gathered {
+  const { timeline, breadth, admits } = found;
+  const closeness = new Float32Array(timeline.places.length);
+  const wordSeeds = seedsByWords(found);
+  const meaningSeeds = seedsByMeaning(found, closeness);
+  const docs = new Set([...wordSeeds, ...meaningSeeds, ...seedsByDate(found)]);
+  const spreading = Math.ceil(breadth * SPREADING_SHARE[meaningSeeds.length > 0 ? "withVectors" : "wordsAlone"]);
+  for (const doc of [...wordSeeds.slice(0, spreading), ...meaningSeeds.slice(0, spreading)]) {
+    addNeighbours(found, docs, doc);
+    for (const turn of timeline.cited[doc] ?? []) docs.add(turn);
+  }
+  if (meaningSeeds.length > 0) coverForMissingVectors(found, wordSeeds, closeness);
+  else for (const doc of seedsBySpeaker(found)) docs.add(doc);
+  const lifts = liftBySummaries(found, docs, closeness);
+  for (const doc of lifts.keys()) docs.add(doc);
+  for (const doc of docs) if (!admits(doc)) docs.delete(doc);
+  return { docs, wordSeeds, closeness, lifts };
+}
