@@ -11,6 +11,8 @@ export interface CallLimits {
 }
 
 interface CallOptions {
+  /** The users' text in the call, which an error must not repeat. */
+  sent: readonly string[];
   signal?: AbortSignal;
   /** Someone is waiting for this call, so it goes ahead of background work. */
   urgent?: boolean;
@@ -18,6 +20,8 @@ interface CallOptions {
 
 /** After this, recall goes on by words. */
 const QUERY_TIMEOUT_MS = 10_000;
+/** A run this long that an error shares with a prompt is taken for a quotation. */
+const ECHO_CHARS = 16;
 const FIRST_BACKOFF_MS = 500;
 export const LONGEST_BACKOFF_MS = MINUTE_MS;
 
@@ -28,14 +32,28 @@ export function backoffMs(error: MemoryError, earlierFailures: number): number {
   return Math.min(FIRST_BACKOFF_MS * 2 ** earlierFailures, LONGEST_BACKOFF_MS);
 }
 
+/** Errors are stored and logged, so a message is cut where it begins to quote what was sent. */
+function withoutEcho(message: string, sent: readonly string[]): string {
+  const shown = message.slice(0, 200);
+  for (let at = 0; at < shown.length; at++) {
+    const run = message.slice(at, at + ECHO_CHARS);
+    const echoes = (text: string): boolean =>
+      text.length < ECHO_CHARS
+        ? text.length > 3 && run.startsWith(text)
+        : run.length === ECHO_CHARS && text.includes(run);
+    if (sent.some(echoes)) return `${shown.slice(0, at)}…`;
+  }
+  return shown;
+}
+
 /** An error from a model of the caller's own. With an HTTP status on it, that decides whether to try again. */
-function providerError(cause: unknown): MemoryError {
+function providerError(cause: unknown, sent: readonly string[]): MemoryError {
   if (cause instanceof MemoryError) return cause;
   const status = (cause as { status?: unknown } | null)?.status;
   const refused = status === 401 || status === 402 || status === 403;
   return new MemoryError({
     code: refused ? "PROVIDER_REFUSED" : "PROVIDER_UNAVAILABLE",
-    problem: `The model failed: ${messageOf(cause).slice(0, 200)}.`,
+    problem: `The model failed: ${withoutEcho(messageOf(cause), sent)}.`,
     remedy: "Nothing is lost, and the work goes on once the model answers.",
     retryable: !refused,
     cause,
@@ -70,11 +88,12 @@ export class CallQueue {
   }
 
   /** Makes one attempt. It rejects with the signal's reason when cancelled, and otherwise with a `MemoryError`. */
-  run<Result>(call: (signal: AbortSignal) => Promise<Result>, { signal, urgent }: CallOptions): Promise<Result> {
+  run<Result>(call: (signal: AbortSignal) => Promise<Result>, options: CallOptions): Promise<Result> {
+    const { signal, urgent } = options;
     return this.#queue.add(
       async () => {
         await this.#awaitRateLimit(signal);
-        return this.#withTimeout(call, this.limits.timeoutMs, signal);
+        return this.#withTimeout(call, this.limits.timeoutMs, options);
       },
       { signal, priority: urgent ? 1 : 0 },
     );
@@ -88,8 +107,8 @@ export class CallQueue {
       embed: (texts, { purpose, signal }) => {
         const call = (limited: AbortSignal): Promise<Float32Array[]> =>
           embedder.embed(texts, { purpose, signal: limited });
-        if (purpose === "document") return this.run(call, { signal });
-        return this.#withTimeout(call, Math.min(this.limits.timeoutMs, QUERY_TIMEOUT_MS), signal);
+        if (purpose === "document") return this.run(call, { signal, sent: texts });
+        return this.#withTimeout(call, Math.min(this.limits.timeoutMs, QUERY_TIMEOUT_MS), { signal, sent: texts });
       },
     };
   }
@@ -106,7 +125,7 @@ export class CallQueue {
   async #withTimeout<Result>(
     call: (signal: AbortSignal) => Promise<Result>,
     ms: number,
-    outer?: AbortSignal,
+    { signal: outer, sent }: CallOptions,
   ): Promise<Result> {
     outer?.throwIfAborted();
     const controller = new AbortController();
@@ -120,7 +139,7 @@ export class CallQueue {
     try {
       return await Promise.race([aborted, call(controller.signal)]);
     } catch (error) {
-      throw controller.signal.aborted ? controller.signal.reason : providerError(error);
+      throw controller.signal.aborted ? controller.signal.reason : providerError(error, sent);
     } finally {
       cancelTimer();
       outer?.removeEventListener("abort", cancel);

@@ -33,6 +33,7 @@ export class MeteredLlm {
   #complete(userId: string, request: LlmRequest): Promise<LlmReply> {
     return this.metering.queue.run((signal) => this.#counted(userId, { ...request, signal }), {
       signal: request.signal,
+      sent: request.messages.flatMap(({ role, content }) => (role === "system" ? [] : content)),
       urgent: request.purpose === "answer",
     });
   }

@@ -28,6 +28,15 @@ function unusable(problem: string): MemoryError {
   });
 }
 
+function movedMeanwhile(): MemoryError {
+  return new MemoryError({
+    code: "EMBEDDER_MISMATCH",
+    problem: "The store moved to another embedder or index during this call.",
+    remedy: "Try again.",
+    retryable: true,
+  });
+}
+
 function unlessUnavailable(error: unknown): void {
   if (!hasCode(error, "INDEX_UNAVAILABLE")) throw error;
 }
@@ -149,6 +158,7 @@ export class VectorSpace {
     return this.#attempt(async () => {
       if (!embedder) return [];
       if (index) return index.nearest(view, { ...query, fingerprint: embedder.fingerprint }, accept);
+      if (view.records.length > 0 && view.fingerprint !== embedder.fingerprint) throw movedMeanwhile();
       return view.vectors[query.collection].nearest(query.vector, query.limit, accept);
     });
   }

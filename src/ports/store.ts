@@ -172,7 +172,10 @@ export interface JobStore {
   /** Leases the due job whose turn it is. With `early`, a job need not be due. */
   claim(filter: JobFilter & { early?: boolean }, leaseMs: number): Promise<Lease | undefined>;
   renew(lease: Lease, leaseMs: number): Promise<boolean>;
-  /** Gives a job back, to run again at `dueAt`. With none it ends, unless it was woken in the meantime. */
+  /**
+   * Gives a job back, to run again at `dueAt`. An "extract", "embed" or "index" job ends when it has no chores left.
+   * Any other ends when given no `dueAt`, unless it was woken in the meantime.
+   */
   release(lease: Lease, outcome: { dueAt?: number; failure?: Failure }): Promise<void>;
   /** The jobs that come due first. */
   jobs(filter: JobFilter, limit: number): Promise<JobState[]>;

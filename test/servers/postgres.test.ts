@@ -53,6 +53,12 @@ test("eight processes may start at once, beside another application's tables", a
   expect(pg.types.getTypeParser(pg.types.builtins.INT8)("7")).toBe("7");
 });
 
+test("a burst of calls for one user waits its turn", async () => {
+  const memory = await open({ store: await newPostgres() });
+  await Promise.all(Array.from({ length: 100 }, (_, i) => memory.add(`Turn ${i}.`, ana)));
+  expect(await memory.status()).toMatchObject({ turns: 100 });
+});
+
 test("workers share a backlog, and pay for each conversation and each window once", async () => {
   const store = await newPostgres();
   const models = [new FakeLlm(), new FakeLlm(), new FakeLlm()];

@@ -146,11 +146,21 @@ export function storeContract(newPlace: () => Promise<() => Database>) {
     });
 
     test("a job that is woken while it runs comes back, and otherwise ends", async () => {
-      await addTurns("ana", "t1");
-      const lease = await claim();
-      await addTurns("ana", "t2");
+      const wake = [{ task: "summarize", lane: "" }] as const;
+      await store.records.commit("ana", { put: [turn("t")], wake });
+      const lease = await claim(store, ["summarize"]);
+      await other.records.commit("ana", { wake });
       await store.jobs.release(lease!, {});
+      await store.jobs.release((await claim(store, ["summarize"]))!, {});
+      expect(await store.jobs.jobs({ tasks: ["summarize"] }, 9)).toEqual([]);
+    });
+
+    test("an extraction stands for as long as it has chores, whatever its worker says", async () => {
+      await addTurns("ana", "t");
       await store.jobs.release((await claim())!, {});
+      const lease = await claim();
+      await store.records.commit("ana", { lease, done: { task: "extract", recordIds: ["t"] } });
+      await store.jobs.release(lease!, { dueAt: clock.now() });
       expect(await store.jobs.jobs({ tasks: ["extract"] }, 9)).toEqual([]);
     });
 

@@ -119,6 +119,16 @@ test("a conversation that always fails waits ever longer, while the others go on
   expect(await memory.status()).toMatchObject({ events: 30, pending: 1 });
 });
 
+test("an error that quotes its input keeps its cause and loses the quotation", async () => {
+  const llm = new FakeLlm(({ messages }) => new Error(`Cannot do: ${messages.at(-1)?.content}`));
+  const embedder = { fingerprint: "m", embed: (texts: string[]) => Promise.reject(new Error(`Cannot do: ${texts}`)) };
+  const memory = await open({ llm, embedder, clock: new FakeClock() });
+  await memory.add("I keep bees.", { ...ana, forceSegment: true });
+  await memory.work(UNHURRIED);
+  const message = expect.stringContaining("Cannot do: ….");
+  expect((await memory.status()).paused).toMatchObject([{ message }, { message }]);
+});
+
 test("hooks and logs get counts and causes but no text, and a hook that throws stops nothing", async () => {
   const [clock, heard] = [new FakeClock(), [] as any[]];
   const hear = (...news: unknown[]) => void heard.push(news);

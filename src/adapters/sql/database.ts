@@ -54,6 +54,8 @@ export interface Database {
   readonly label: string;
   /** One statement that only reads. */
   all<Row>(statement: string, ...parameters: SqlParameter[]): Promise<Row[]>;
+  /** One statement that writes and returns rows, as a transaction of its own that need not be durable. */
+  write<Row>(statement: string, ...parameters: SqlParameter[]): Promise<Row[]>;
   /** Reads that all see one state of the store. */
   snapshot<Result>(read: (sql: Sql) => Promise<Result>): Promise<Result>;
   /** A write that is not `durable` survives a crash of the process, but a power cut may undo it, whole. */

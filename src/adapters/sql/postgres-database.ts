@@ -1,5 +1,6 @@
+import PQueue from "p-queue";
 import pg from "pg";
-import { invalidInput } from "../../domain/memory-error.js";
+import { invalidInput, type MemoryError } from "../../domain/memory-error.js";
 import { copyToFile } from "./copy-to-file.js";
 import { CommitInDoubt, type Database, type Dialect, type Sql, type SqlParameter } from "./database.js";
 import { postgresError } from "./postgres-errors.js";
@@ -41,6 +42,8 @@ function labelOf(url: string): string {
   );
 }
 
+type Step<Result> = (sql: PostgresStatements, mustNotRepeat: () => void) => Promise<Result>;
+
 function ignore(): void {}
 
 export class PostgresDatabase implements Database {
@@ -48,6 +51,9 @@ export class PostgresDatabase implements Database {
   readonly label: string;
   readonly #pool: pg.Pool;
   readonly #usedBefore = new WeakSet<pg.PoolClient>();
+  /** Calls wait here and not in the pool, whose timeout would fail a burst that the server is coping with. */
+  readonly #line = new PQueue({ concurrency: POOL_SIZE });
+  #lastOutage: MemoryError | undefined;
 
   constructor(url: string) {
     this.label = labelOf(url);
@@ -67,6 +73,13 @@ export class PostgresDatabase implements Database {
 
   all<Row>(statement: string, ...parameters: SqlParameter[]): Promise<Row[]> {
     return this.#connected((sql) => sql.all<Row>(statement, ...parameters));
+  }
+
+  write<Row>(statement: string, ...parameters: SqlParameter[]): Promise<Row[]> {
+    return this.#connected((sql, mustNotRepeat) => {
+      mustNotRepeat();
+      return sql.all<Row>(statement, ...parameters);
+    });
   }
 
   snapshot<Result>(read: (sql: Sql) => Promise<Result>): Promise<Result> {
@@ -93,8 +106,9 @@ export class PostgresDatabase implements Database {
     return this.snapshot((sql) => copyToFile(sql, path));
   }
 
-  close(): Promise<void> {
-    return this.#pool.end();
+  async close(): Promise<void> {
+    await this.#line.onIdle();
+    await this.#pool.end();
   }
 
   #within<Result>(begin: string, body: (sql: Sql) => Promise<Result>): Promise<Result> {
@@ -115,12 +129,27 @@ export class PostgresDatabase implements Database {
     });
   }
 
+  /** Those who were waiting when the server was found to be down fail with that, and do not each wait again. */
+  #connected<Result>(step: Step<Result>): Promise<Result> {
+    const knownOutage = this.#lastOutage;
+    return this.#line.add(() =>
+      this.#lastOutage === knownOutage ? this.#attempt(step) : Promise.reject(this.#lastOutage),
+    );
+  }
+
+  async #checkOut(): Promise<pg.PoolClient> {
+    try {
+      return await this.#pool.connect();
+    } catch (error) {
+      this.#lastOutage = postgresError(this.label, error);
+      throw this.#lastOutage;
+    }
+  }
+
   /** A connection may have died unnoticed while it lay in the pool. Then the step moves on to the next one. */
-  async #connected<Result>(
-    step: (sql: PostgresStatements, mustNotRepeat: () => void) => Promise<Result>,
-  ): Promise<Result> {
+  async #attempt<Result>(step: Step<Result>): Promise<Result> {
     for (let attempt = 0; ; attempt++) {
-      const client = await this.#pool.connect().catch((error) => Promise.reject(postgresError(this.label, error)));
+      const client = await this.#checkOut();
       const sql = new PostgresStatements(client, this.label);
       let mayRepeat = this.#usedBefore.has(client) && attempt < POOL_SIZE;
       this.#usedBefore.add(client);

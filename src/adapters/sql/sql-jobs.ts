@@ -18,6 +18,11 @@ interface JobRow {
 
 const LEASED = "user_id = ? AND task = ? AND lane = ? AND lease_token = ?";
 
+/** Jobs of these tasks stand for as long as they have chores, and no longer. */
+const CHORE_TASKS: readonly Task[] = ["extract", "embed", "index"];
+const HAS_NO_CHORES = `NOT EXISTS (SELECT 1 FROM eventmem_chores chore WHERE chore.user_id = eventmem_jobs.user_id
+  AND chore.task = eventmem_jobs.task AND chore.lane = eventmem_jobs.lane AND chore.failure IS NULL)`;
+
 function leaseKey({ userId, task, lane, token }: Lease): string[] {
   return [userId, task, lane, token];
 }
@@ -59,16 +64,14 @@ export class SqlJobs implements JobStore {
     const token = randomUUID();
     const next = nextInTurn(filter, now);
     for (const task of await this.#tasksInTurn(filter.tasks, next)) {
-      const [job] = await this.database.transaction((sql) =>
-        sql.all<JobRow>(
-          `UPDATE eventmem_jobs SET lease_token = ?, lease_until = ?, woken_for = NULL
-           WHERE (user_id, task, lane) = (SELECT user_id, task, lane ${next.from} ${this.database.dialect.skipLocked})
-           RETURNING user_id, lane, setbacks`,
-          token,
-          now + leaseMs,
-          task,
-          ...next.values,
-        ),
+      const [job] = await this.database.write<JobRow>(
+        `UPDATE eventmem_jobs SET lease_token = ?, lease_until = ?, woken_for = NULL
+         WHERE (user_id, task, lane) = (SELECT user_id, task, lane ${next.from} ${this.database.dialect.skipLocked})
+         RETURNING user_id, lane, setbacks`,
+        token,
+        now + leaseMs,
+        task,
+        ...next.values,
       );
       if (job) return { userId: job.user_id, task, lane: job.lane, token, setbacks: job.setbacks };
     }
@@ -76,25 +79,22 @@ export class SqlJobs implements JobStore {
   }
 
   async renew(lease: Lease, leaseMs: number): Promise<boolean> {
-    const statement = `UPDATE eventmem_jobs SET lease_until = ? WHERE ${LEASED}`;
-    return (
-      (await this.database.transaction((sql) => sql.run(statement, this.clock.now() + leaseMs, ...leaseKey(lease)))) > 0
-    );
+    const statement = `UPDATE eventmem_jobs SET lease_until = ? WHERE ${LEASED} RETURNING task`;
+    return (await this.database.write(statement, this.clock.now() + leaseMs, ...leaseKey(lease))).length > 0;
   }
 
   release(lease: Lease, { dueAt, failure }: { dueAt?: number; failure?: Failure }): Promise<void> {
     return this.#forUser(lease.userId, async (write) => {
+      const unwanted = CHORE_TASKS.includes(lease.task) ? HAS_NO_CHORES : dueAt === undefined && "woken_for IS NULL";
+      const end = `DELETE FROM eventmem_jobs WHERE ${LEASED} AND ${unwanted}`;
+      if (unwanted && (await write.sql.run(end, ...leaseKey(lease))) > 0) return;
       const [job] = await write.sql.all<JobRow>(
         `SELECT woken_for FROM eventmem_jobs WHERE ${LEASED}`,
         ...leaseKey(lease),
       );
       if (!job) return;
       const wokenFor = failure ? undefined : job.woken_for;
-      const next = Math.min(dueAt ?? Number.POSITIVE_INFINITY, wokenFor ?? Number.POSITIVE_INFINITY);
-      if (next === Number.POSITIVE_INFINITY) {
-        await write.sql.run(`DELETE FROM eventmem_jobs WHERE ${LEASED}`, ...leaseKey(lease));
-        return;
-      }
+      const next = Math.min(dueAt ?? wokenFor ?? write.now, wokenFor ?? Number.POSITIVE_INFINITY);
       await write.sql.run(
         `UPDATE eventmem_jobs SET due_at = ?, ticket = ?, setbacks = ?, failure = ?, lease_token = NULL, lease_until = 0
          WHERE ${LEASED}`,

@@ -98,6 +98,10 @@ export class SqliteDatabase implements Database {
     return this.#alone(() => this.#sql.all<Row>(statement, ...parameters));
   }
 
+  write<Row>(statement: string, ...parameters: SqlParameter[]): Promise<Row[]> {
+    return this.transaction((sql) => sql.all<Row>(statement, ...parameters));
+  }
+
   snapshot<Result>(read: (sql: Sql) => Promise<Result>): Promise<Result> {
     return this.#alone(() => this.#within("BEGIN", read));
   }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import type { Dialect, Sql } from "./database.js";
 
 /** How far each new job pushes its user back in the queue. */
@@ -12,13 +13,17 @@ interface UserRow {
 
 /** A transaction that holds one user's row. Every write for a user takes this lock first, so none can deadlock. */
 export class UserWrite {
+  readonly #before: UserRow;
+
   private constructor(
     readonly sql: Sql,
     readonly dialect: Dialect,
     readonly userId: string,
     readonly now: number,
     private readonly row: UserRow,
-  ) {}
+  ) {
+    this.#before = { ...row };
+  }
 
   static async lock(sql: Sql, dialect: Dialect, userId: string, now: number): Promise<UserWrite> {
     const [row] = await sql.all<UserRow>(
@@ -51,7 +56,7 @@ export class UserWrite {
     const { sql, userId } = this;
     const { epoch, revision, ticket } = this.row;
     if (revision === 0) await sql.run("DELETE FROM eventmem_users WHERE id = ?", userId);
-    else
+    else if (!isDeepStrictEqual({ ...this.row }, this.#before))
       await sql.run(
         "UPDATE eventmem_users SET epoch = ?, revision = ?, ticket = ? WHERE id = ?",
         epoch,

@@ -40,6 +40,8 @@ export class QdrantCollection {
   /** Lowered to the collection's own limits in strict mode. */
   most = MOST;
   preparedFor: number | undefined;
+  /** Stays set through a `prepare` that fails halfway, until the index has told of it. */
+  wasMissing = false;
   readonly #path: { collection_name: string };
 
   constructor(
@@ -49,9 +51,9 @@ export class QdrantCollection {
     this.#path = { collection_name: name };
   }
 
-  /** Resolves to whether it had to be created. */
-  async prepare(dimensions: number, signal?: AbortSignal): Promise<boolean> {
+  async prepare(dimensions: number, signal?: AbortSignal): Promise<void> {
     const found = await this.#info(signal);
+    this.wasMissing ||= !found;
     const info = found ?? (await this.#create(dimensions, signal));
     if (!takes(info, dimensions)) throw this.#mismatch(info, dimensions);
     for (const [field_name, field_schema] of Object.entries(PAYLOAD_INDEXES)) {
@@ -61,7 +63,6 @@ export class QdrantCollection {
     }
     this.most = limitsOf(info);
     this.preparedFor = dimensions;
-    return !found;
   }
 
   async upsert(points: Schemas["PointStruct"][], signal?: AbortSignal): Promise<void> {
@@ -108,7 +109,8 @@ export class QdrantCollection {
 
   #use: QdrantConnection["call"] = (request, signal) =>
     this.connection.call(request, signal).catch((error) => {
-      if (isMissing(error)) this.preparedFor = undefined;
+      // The collection is gone, or its indexes or limits are no longer those that `prepare` found.
+      if (error instanceof QdrantRefusal && [400, 404].includes(error.status)) this.preparedFor = undefined;
       throw error;
     });
 

@@ -33,6 +33,7 @@ export class QdrantIndex implements VectorIndex {
   readonly label: string;
   readonly #collections: Record<Collection, QdrantCollection>;
   readonly #ours: Schemas["Filter"];
+  #hasLooked = false;
 
   constructor(
     options: QdrantOptions,
@@ -49,12 +50,17 @@ export class QdrantIndex implements VectorIndex {
 
   get preparedFor(): number | undefined {
     const { entries, summaries } = this.#collections;
-    return entries.preparedFor === summaries.preparedFor ? entries.preparedFor : undefined;
+    return this.#hasLooked && entries.preparedFor === summaries.preparedFor ? entries.preparedFor : undefined;
   }
 
   async prepare(dimensions: number, signal?: AbortSignal): Promise<{ blank: boolean }> {
-    const created = await this.#each((collection) => collection.prepare(dimensions, signal));
-    return { blank: created.includes(true) || !(await this.#collections.entries.holds(this.#ours, signal)) };
+    const { entries, summaries } = this.#collections;
+    this.#hasLooked = false;
+    await this.#each((collection) => collection.prepare(dimensions, signal));
+    const blank = entries.wasMissing || summaries.wasMissing || !(await entries.holds(this.#ours, signal));
+    entries.wasMissing = summaries.wasMissing = false;
+    this.#hasLooked = true;
+    return { blank };
   }
 
   async update(userId: string, { put, remove }: IndexUpdate, signal?: AbortSignal): Promise<void> {
