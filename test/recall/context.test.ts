@@ -138,6 +138,7 @@ test("lets summaries in for a broad question only", async () => {
   expect(await summaries("Catch me up")).not.toEqual([]);
   expect(await summaries("What is the name of Idris's cat?")).toEqual([]);
   expect(await summaries("How did Idris go to work?")).toEqual([]);
+  expect(await summaries("What new hobbies has Idris tried so far?")).toEqual([]);
 });
 
 test("working memory is the latest turns without a gap, and leaves room for evidence", async () => {

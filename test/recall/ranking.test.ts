@@ -37,6 +37,16 @@ test.each(["Katherine Moss", "katherine", "Ms Moss", "Kath", "Kitty"])("knows a 
   expect((await found(`What does ${name} play?`))[0]).toBe("I play the oboe.");
 });
 
+test("does not take an exclaimed place or a third person for a nickname", async () => {
+  const { memory } = await searching([
+    said("Ben", "Where to?", "2024-01-01T10:00Z"),
+    said("Ana", "Paris!", "2024-01-01T10:01Z"),
+    said("Ana", "Last night Tom, my cousin, booked it.", "2024-01-01T10:02Z"),
+  ]);
+  const { trace } = await memory.search("When did Tom book Paris?", { userId, explain: true });
+  expect(trace!.question).toMatchObject({ speakers: [], terms: ["tom", "book", "pari"] });
+});
+
 test('"I" favours the user, and "you said" the assistant', async () => {
   const { found } = await searching([
     { role: "user", content: "A trip to Bergen.", at: "2024-02-01" },

@@ -15,15 +15,18 @@ const WANTS_NAME = /^\W*(?:where|who|which)\b|\b(?:names?|called)\b/i;
 const WANTS_PAST = /\b(?:used? to|before|previous(?:ly)?|former(?:ly)?|originally|first|earlier|old|did|was|were)\b/i;
 const NAMES_SOMETHING = /\p{Ll} \p{Lu}\p{Ll}/u;
 const IS_SENTENCE =
-  /[?？؟]|^\W*(?:what|when|where|who|which|why|how|did|does|do|is|are|was|has|have|tell)\b|(?:\S+ ){6}/i;
+  /[?？؟]|^\W*(?:what|when|where|who|which|why|how|did|does|do|is|are|was|has|have|tell)\b|^\s*(?:\S+\s+){6}/i;
 const OVERVIEW =
-  /\b(?:summar(?:y|i[sz]e)|sum up|overview|recap|catch me up|fill me in|update me|big picture|tell me (?:all )?about|so far|over time|what(?:'s| is| has)? (?:new|been going on|been happening|happened))\b/gi;
+  /\b(?:summar(?:y|i[sz]e)|sum up|overview|recap|catch me up|fill me in|update me|big picture|tell me (?:all )?about|what(?:['’]s| is| has) (?:new|going on|been going on|been happening|happened)|what happened with)\b/gi;
 const HOW_IT_GOES =
   /(?<=\bhow(?:['’]s| has| have| is| are| did| was)\b.{0,80})\b(?:going|gone|go|coming along|progress(?:ed|ing)?|evolved?|developed|changed?|been|doing|turn(?:ed)? out)(?= ?(?:lately|recently|overall|so far|over |since |this |with |for |[?.]|$))|\bbeen up to\b/gi;
 const ABOUT_ASSISTANT =
-  /\b(?:did you|you(?:['’]d| had| have|['’]ve)? (?:\w+ed|said|told|gave|wrote|made|sent)|your (?:advice|answer|suggestions?|recommendations?))\b/i;
+  /\b(?:did you|you(?:['’]d| had| have|['’]ve)? (?:\w+[^e ]ed|said|told|gave|wrote|made|sent)|your (?:advice|answer|suggestions?|recommendations?))\b/i;
 const ABOUT_AN_EXCHANGE =
   /\b(?:(?:previous|earlier|last|our) (?:chat|conversation|discussion)|we (?:discussed|talked))\b/i;
+/** Words about remembering, which what is remembered does not hold. */
+const PREAMBLE =
+  /\b(?:remind me|(?:do|can) you (?:remember|recall)|I was wondering|(?:previous|earlier|last) (?:chat|conversation|discussion))\b/gi;
 const ABOUT_USER = /\b(?:i|my|me|mine|we|our)\b/i;
 /** A month, a day of one or a season, with nothing to say of which year. */
 const IN_ANY_YEAR =
@@ -75,7 +78,7 @@ export function readQuestion(query: string, now: Moment, people: { timeline: Tim
   const subject = nameless.replace(HOW_IT_GOES, " ").replace(OVERVIEW, " ");
   const broad = subject !== nameless;
   const spelt = dates.filter(({ phrase }) => /\d{4}/.test(phrase) && phrase.length > 4);
-  const own = terms(spelt.reduce((text, { phrase }) => text.replace(phrase, " "), subject));
+  const own = terms(spelt.reduce((text, { phrase }) => text.replace(phrase, " "), subject.replace(PREAMBLE, " ")));
   const keywords = !broad && !IS_SENTENCE.test(query);
   const isNameAlone = own.length === 0 && !broad;
   return {

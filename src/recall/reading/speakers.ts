@@ -9,7 +9,8 @@ const GREETING = "(?:hey+|hi+|hiya|hello|morning|evening|night|bye|thanks|thank 
 const SHORT_FORM_LETTERS = 3;
 /** Enough to tell whether a name is used to someone or about someone. */
 const MENTIONS_READ = 30;
-const NICKNAME_SHARE = 1 / 3;
+/** Either is proof enough: so many greetings, or this share of the mentions. */
+const NICKNAME = { greetings: 2, share: 0.25 };
 const NICKNAMES_TRIED = 8;
 
 /** A stretch of a query that stands for one or more speakers. */
@@ -31,6 +32,15 @@ export function addressPattern(name: string): RegExp {
   return new RegExp(`(?:\\b${GREETING}[ ,]+|@)${name}(?![\\p{L}'’])|, ${name}[!?]|^${name}[,!]`, "iu");
 }
 
+/** Stricter, because a mistake here would make a speaker of "Paris!" or "last night Tom". */
+function greetingPattern(name: string): RegExp {
+  const opening = String.raw`(?:^|[.!?]\s)(?:oh |good )?`;
+  return new RegExp(
+    `${opening}(?:${GREETING},? ${name}\\s*(?:[^\\p{L}\\s'’]|$)|(?:hey|hi|hello) ${name} (?:how|I)\\b)`,
+    "iu",
+  );
+}
+
 function otherSpeakerNear(place: Place): string | undefined {
   for (const side of ["before", "after"] as const) {
     let near = place[side];
@@ -41,9 +51,9 @@ function otherSpeakerNear(place: Place): string | undefined {
   return undefined;
 }
 
-/** The speaker who gives this as their name, or is greeted by it, in a good share of the turns that hold it. */
+/** The speaker who gives this as their name, or is greeted by it. */
 function bearerOf(name: string, term: string, { timeline, index }: People): string | undefined {
-  const addressed = addressPattern(name);
+  const addressed = greetingPattern(name);
   const introduced = new RegExp(`\\b(?:my name(?: is|['’]s)|call me|${GREETING}\\W+I(?:['’]m| am)) ${name}\\b`, "iu");
   const mentions = index.postings(term).slice(0, MENTIONS_READ);
   const places = mentions.flatMap((posting) => timeline.places[docOfPosting(posting)] ?? []);
@@ -54,7 +64,9 @@ function bearerOf(name: string, term: string, { timeline, index }: People): stri
     .flatMap((place) => otherSpeakerNear(place) ?? []);
   const votes = (speaker: string): number => greeted.filter((one) => one === speaker).length;
   const [best] = greeted.toSorted((a, b) => votes(b) - votes(a));
-  return best !== undefined && votes(best) >= places.length * NICKNAME_SHARE ? best : undefined;
+  return best !== undefined && votes(best) >= Math.min(NICKNAME.greetings, places.length * NICKNAME.share)
+    ? best
+    : undefined;
 }
 
 /** A name counts in lower case only by its first word, or "Book Club" would be named by "club". */
