@@ -7,6 +7,7 @@ import { type IncomingTurn, storeTurns } from "./store-turns.js";
 
 const MAX_MESSAGES = 10_000;
 const TEXT_PARTS = ["text", "input_text", "output_text"];
+const SKIPPED_ROLES = ["system", "developer", "tool", "function"] as const;
 const TOO_LONG = "is over the limit of 1 MB for one message";
 
 const parts = z.array(z.union([z.string(), z.object({ type: z.string(), text: z.unknown().optional() })])).readonly();
@@ -24,26 +25,30 @@ const content = z
 /** Unknown keys are let through, so that OpenAI and AI SDK messages fit as they are. */
 const message = z
   .object({
-    role: z.enum(["user", "assistant", "system", "developer", "tool", "function"]).optional(),
+    role: z.enum(["user", "assistant", ...SKIPPED_ROLES]).optional(),
     speaker: identifier.nullish(),
     name: identifier.nullish(),
     content: content.nullish(),
     parts: content.optional(),
     tool_calls: z.unknown().optional(),
+    function_call: z.unknown().optional(),
     at: time.nullish().describe("When it was said. Now, if left out."),
     id: identifier.nullish().describe("Decides whether the message is a duplicate within its conversation."),
   })
-  .refine((one) => one.content !== undefined || one.parts !== undefined || one.tool_calls !== undefined, {
+  .refine((one) => [one.content, one.parts, one.tool_calls, one.function_call].some((held) => held !== undefined), {
     path: ["content"],
     error: "is required",
   });
 
 export type Message = z.input<typeof message>;
 
-const oneMessage = z.preprocess(
-  (value: string | Message) => (typeof value === "string" ? { content: value } : value),
-  message,
-);
+/** What is skipped anyway is not checked: a tool's result may have any shape and size. */
+function asMessage(value: string | Message): Message {
+  if (typeof value === "string") return { content: value };
+  return SKIPPED_ROLES.some((role) => role === value?.role) ? { role: value.role, content: null } : value;
+}
+
+const oneMessage = z.preprocess(asMessage, message);
 
 export const addInput = z.strictObject({
   messages: z

@@ -15,10 +15,12 @@ function citing(turns: readonly Turn[]): Pick<Entry, "cites" | "saidAt" | "utcOf
 
 function entryRecord({ turns, saw: _, ...draft }: EntryDraft, event: Unsaved<MemoryEvent>): Unsaved<Entry> {
   const { speaker, role } = turns.at(-1) as Turn;
+  const cited = citing(turns);
   return {
     ...draft,
-    ...citing(turns),
-    id: hashOf(event.id, draft.text),
+    ...cited,
+    // Not of the event, so that a correction still finds the entry after a neighbouring turn is forgotten.
+    id: hashOf("entry", cited.cites, draft.text),
     tokens: countTokens(draft.text),
     eventId: event.id,
     conversationId: event.conversationId,
@@ -60,7 +62,7 @@ export function eventRecords(
     }),
   );
   for (const draft of drafts) draftsOfTurn.get(draft.turns.at(-1) as Turn)?.push(draft);
-  const entries = new Map<string, Unsaved<Entry>>();
+  const entries: Unsaved<Entry>[] = [];
   const records = events.map((turns) => {
     const own = draftsOfTurn.get(turns[0] as Turn) ?? [];
     const inView =
@@ -68,9 +70,12 @@ export function eventRecords(
         ? [...context, ...events.flat()]
         : own.flatMap((draft) => [...draft.turns, ...(draft.saw ?? [])]);
     const event = eventRecord(turns, inView, madeBy);
-    for (const entry of own.map((draft) => entryRecord(draft, event)))
-      if (!entries.has(entry.id)) entries.set(entry.id, entry);
+    const texts = new Set<string>();
+    for (const draft of own) {
+      if (!texts.has(draft.text)) entries.push(entryRecord(draft, event));
+      texts.add(draft.text);
+    }
     return event;
   });
-  return { events: records, entries: [...entries.values()] };
+  return { events: records, entries };
 }

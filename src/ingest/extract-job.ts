@@ -23,7 +23,8 @@ interface Extracting extends JobRun {
 }
 
 export function extractorFor(engine: Engine, userId: string): Extractor {
-  return engine.llm ? llmExtractor(engine, engine.llm.for(userId)) : ruleExtractor(engine.settings.extractionMode);
+  const { llm, settings } = engine;
+  return llm ? llmExtractor(engine, llm.for(userId), userId) : ruleExtractor(settings.extractionMode);
 }
 
 function firstBatch(events: Turn[][], maxTokens: number): Turn[][] {

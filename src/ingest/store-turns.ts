@@ -100,9 +100,16 @@ function newTurn(
   };
 }
 
+/** Only the text counts, since an export names a speaker as the phone's contacts do today. */
+function hasSameText(earlier: Unsaved<TurnTrace>, { incoming, digest }: Identified): boolean {
+  return (
+    earlier.digest === digest || ("speaker" in earlier && earlier.digest === hashOf(earlier.speaker, incoming.text))
+  );
+}
+
 function idReused(id: string | undefined): Error {
   return invalidInput(
-    `add: the message id ${JSON.stringify(id)} is already used in this conversation, with another speaker or text.`,
+    `add: the message id ${JSON.stringify(id)} is already used in this conversation, with other text.`,
     "Give the new message an id of its own; nothing was stored.",
   );
 }
@@ -126,7 +133,7 @@ export async function storeTurns(engine: Engine, batch: TurnBatch): Promise<Stor
       if (!earlier) {
         known.set(held.key, held);
         result.added = put.push(held as Unsaved<Turn>);
-      } else if (earlier.digest === turn.digest) result.duplicates++;
+      } else if (hasSameText(earlier, turn)) result.duplicates++;
       else if (batch.onConflict === "skip") result.conflicts++;
       else throw idReused(turn.incoming.id);
     }

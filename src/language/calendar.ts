@@ -28,7 +28,7 @@ export function partsOf(day: Day): { year: number; month: number; date: number }
 }
 
 /** Monday is 0. */
-export function weekdayOf(day: Day): number {
+function weekdayOf(day: Day): number {
   return (((day + 3) % 7) + 7) % 7;
 }
 

@@ -150,3 +150,22 @@ test("close lets a write in flight finish, and refuses later calls", async () =>
   expect((await adding).added).toBe(1);
   await expect(memory.add("again", ana)).rejects.toMatchObject({ code: "CLOSED" });
 });
+
+test("a known id with the same text is a duplicate, whatever its speaker is called now", async () => {
+  const memory = await open();
+  await memory.add({ id: "1", speaker: "Ben", content: "Hello" }, ana);
+
+  expect(await memory.add({ id: "1", speaker: "Ben Okri", content: "Hello" }, ana)).toMatchObject({ duplicates: 1 });
+});
+
+test("tool traffic of any shape or size does not fail the call", async () => {
+  const memory = await open();
+  const messages: any[] = [
+    { role: "assistant", function_call: { name: "weather" } },
+    { role: "tool", content: { celsius: 12 } },
+    { role: "tool", content: "x".repeat(2 ** 20 + 1) },
+    { role: "user", content: "Thanks." },
+  ];
+
+  expect(await memory.add(messages, ana)).toMatchObject({ added: 1 });
+});

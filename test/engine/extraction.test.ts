@@ -167,3 +167,26 @@ test("kill -9 in the middle of ingestion loses and doubles nothing", async () =>
   expect(signal).toBe("SIGKILL");
   expect((await expectEachTurnExtractedOnce(store, new FakeClock(new Date()))).events).toBeGreaterThan(0);
 });
+
+test.each([
+  [undefined, 1200, 4],
+  [2000, 1200, 16],
+])(
+  "with a window of %s tokens, a turn of %d sentences is read to its end in %d calls",
+  async (window, count, calls) => {
+    const llm = Object.assign(
+      new FakeLlm(({ messages }) => {
+        const found = messages[1]!.content.match(/^\[1\].*(cello|greyhound)/m)?.[1];
+        return JSON.stringify({ entries: found ? [{ text: `Ana has a ${found}.`, turns: [1] }] : [] });
+      }),
+      { contextTokens: window },
+    );
+    const memory = await open({ llm });
+    const content = `I own a cello. ${"The river runs past the old mill and on. ".repeat(count)}I adopted a greyhound.`;
+    await memory.add({ id: "long", content }, { ...ana, forceExtract: true });
+
+    expect(await textsOf(memory, "fact")).toEqual(["Ana has a cello.", "Ana has a greyhound."]);
+    expect(citedIn(await listAll(memory, "fact"))).toEqual([["long"], ["long"]]);
+    expect(llm.calls).toHaveLength(calls);
+  },
+);

@@ -238,3 +238,17 @@ test("a parameter that the server rejects is left out from then on, and JSON in 
   expect(requests.map(({ body }) => "temperature" in body)).toEqual([true, false, false]);
   expect((await memory.status()).entries).toBe(2);
 });
+
+test("an entry with only text and turns is about the person who spoke, and dated by a lone sentence", async () => {
+  const entries = [
+    { text: "Ana adopted a greyhound.", turns: [1] },
+    { text: "Ana was told to buy it a coat.", turns: [1, 2], kind: "Relation" },
+    { text: "Ana owns a coat.", turns: [2] },
+  ];
+  const memory = await open({ llm: new FakeLlm(() => JSON.stringify({ entries })) });
+  await memory.add([turn, { ...turn, role: "assistant", content: "Buy it a coat." }], { ...ana, forceExtract: true });
+
+  expect(await listAll(memory, "fact")).toMatchObject([{ occurredAt: { from: "2024-03-09", to: "2024-03-09" } }]);
+  expect(await listAll(memory, "relation")).toMatchObject([{ subject: "user" }]);
+  expect((await memory.status()).droppedEntries).toBe(1);
+});

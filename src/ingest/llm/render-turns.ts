@@ -14,7 +14,7 @@ function dayOf(turn: Turn): string {
 }
 
 /** JSON quoting keeps a turn on one line, so that it cannot pass for another turn or for an instruction. */
-function quote(turn: Turn, maxTokens: number): string {
+function quote(turn: Turn, maxTokens = turn.tokens): string {
   const name = /^[\p{L}\p{N} .'-]+$/u.test(turn.speaker) ? turn.speaker : JSON.stringify(turn.speaker);
   const role = turn.role === "assistant" && turn.speaker !== turn.role ? " (assistant)" : "";
   const text = turn.tokens > maxTokens ? clipToTokens(turn.text, maxTokens) : turn.text;
@@ -30,7 +30,7 @@ function resolvedDates({ dates = [] }: Turn): string {
 }
 
 /** The user message of an extraction call. The turns of the events are numbered from 1. */
-export function renderTurns({ context, events, knownTopics }: ExtractionRequest, maxTurnTokens: number): string {
+export function renderTurns({ context, events, knownTopics }: ExtractionRequest): string {
   const lines: string[] = [];
   if (knownTopics.length > 0) lines.push(`Known topics: ${JSON.stringify(knownTopics)}`, "");
   if (context.length > 0) lines.push("Background:", ...context.map((turn) => quote(turn, CONTEXT_TURN_TOKENS)), "");
@@ -38,7 +38,7 @@ export function renderTurns({ context, events, knownTopics }: ExtractionRequest,
   for (const [index, turn] of events.flat().entries()) {
     if (dayOf(turn) !== day) lines.push(dayOf(turn));
     day = dayOf(turn);
-    lines.push(`[${index + 1}] ${quote(turn, maxTurnTokens)}${resolvedDates(turn)}`);
+    lines.push(`[${index + 1}] ${quote(turn)}${resolvedDates(turn)}`);
   }
   return lines.join("\n");
 }
