@@ -1,11 +1,11 @@
 import { hashOf } from "../domain/hash.js";
 import { withDescendants } from "../domain/lineage.js";
-import { isEntry, type MemoryRecord, type Tombstone, type Unsaved } from "../domain/records.js";
+import { type Entry, isEntry, type MemoryRecord, type Tombstone, type Unsaved } from "../domain/records.js";
 import { REVIEW_JOBS, reextractChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import type { Change } from "../ports/store.js";
 import type { JobRunner } from "../worker/job-runner.js";
-import { isNarrowed, type Selection, type Source, selectSources } from "./select.js";
+import { isNarrowed, isSource, type Selection, type Source, selectSources } from "./select.js";
 
 export interface ForgetReceipt {
   turns: number;
@@ -48,6 +48,23 @@ function noteTombstones(sources: readonly Source[]): Unsaved<Tombstone>[] {
   return ids.map((id) => ({ kind: "tombstone", id, key: id, conversationId: "", digest: "" }));
 }
 
+function mentions(source: Source, name: string): boolean {
+  const words = [source.speaker, "text" in source ? source.text : ""];
+  return words.some((text) => text?.toLowerCase().includes(name.toLowerCase()));
+}
+
+/** A correction took its subject from the entry that it corrects, and must not keep a name that is gone with it. */
+function correctionsWithoutLostNames(records: readonly MemoryRecord[], forgotten: readonly Source[]): Entry[] {
+  const lost = new Set<MemoryRecord>(forgotten);
+  const kept = records.filter(isSource).filter((source) => !lost.has(source));
+  const isLost = (name: string): boolean =>
+    forgotten.some((source) => mentions(source, name)) && !kept.some((source) => mentions(source, name));
+  return kept
+    .filter(isEntry)
+    .filter(({ replaces, subject }) => replaces !== undefined && subject !== undefined && isLost(subject))
+    .map(({ subject: _, ...note }) => note);
+}
+
 function erasure(records: readonly MemoryRecord[], sources: readonly Source[]): { change: Change; counts: Counts } {
   const fallen = withDescendants(
     records,
@@ -63,7 +80,7 @@ function erasure(records: readonly MemoryRecord[], sources: readonly Source[]): 
     counts: countsOf(gone, requeued.length),
     change: {
       remove: [...gone.filter((record) => !("key" in record)), ...put].map(({ id }) => id),
-      replace: turnTombstones(sources),
+      replace: [...turnTombstones(sources), ...correctionsWithoutLostNames(records, sources)],
       put,
       chores: requeued,
       state: { scenes: null },

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { filter, identifier, userId } from "../domain/input.js";
+import { invalidInput } from "../domain/memory-error.js";
 import { type Entry, type ExpiredTurn, isEntry, type MemoryRecord, type Turn } from "../domain/records.js";
 import { readScope, statementPasses } from "../view/scope.js";
 
@@ -7,7 +8,10 @@ const selectors = z.strictObject({
   userId,
   conversationId: identifier.optional(),
   turnIds: z.array(identifier).optional().describe("Turns of `conversationId`."),
-  ids: z.array(identifier).optional().describe("Items. A derived item stands for the turns that it cites."),
+  ids: z
+    .array(identifier)
+    .optional()
+    .describe("Items, or messages by the id that you gave them. A derived item stands for the turns that it cites."),
   filter: filter.optional(),
   all: z.boolean().optional().describe("The whole user, tombstones too."),
   dryRun: z.boolean().optional().describe("Counts what would go, and changes nothing."),
@@ -34,7 +38,7 @@ export const forgetInput = selectors
 /** What a person put in, and so what forgetting starts from: a turn, or a note from `remember`. */
 export type Source = Turn | ExpiredTurn | Entry;
 
-function isSource(record: MemoryRecord): record is Source {
+export function isSource(record: MemoryRecord): record is Source {
   return record.kind === "turn" || record.kind === "expired" || (isEntry(record) && record.madeBy === "user");
 }
 
@@ -49,13 +53,26 @@ function sourceIdsBehind(records: readonly MemoryRecord[], ids: readonly string[
   return behind;
 }
 
+/** The turns that `ids` names by the caller's own ids, as `add` returns them and `get` takes them. */
+function turnsCalled(records: readonly MemoryRecord[], { ids, conversationId }: Selection): string[] {
+  const wanted = new Set(ids);
+  const turns = records
+    .filter((record) => "turnId" in record)
+    .filter((turn) => wanted.has(turn.turnId) && turn.conversationId === (conversationId ?? turn.conversationId));
+  if (new Set(turns.map(({ turnId }) => turnId)).size === turns.length) return turns.map(({ id }) => id);
+  throw invalidInput(
+    "forget: ids holds a message id that several conversations use.",
+    "Give conversationId (--conversation) too; nothing was forgotten.",
+  );
+}
+
 /** The sources that meet every selector. */
 export function selectSources(records: readonly MemoryRecord[], selection: Selection, timeZone: string): Source[] {
   const scope = readScope(selection, timeZone);
-  const ids = selection.ids && sourceIdsBehind(records, selection.ids);
+  const ids = selection.ids && sourceIdsBehind(records, [...selection.ids, ...turnsCalled(records, selection)]);
   const turnIds = selection.turnIds && new Set(selection.turnIds);
   return records
     .filter(isSource)
     .filter((source) => statementPasses(source, scope) && (ids?.has(source.id) ?? true))
-    .filter((source) => !turnIds || ("turnId" in source && turnIds.has(source.turnId)));
+    .filter((source) => !turnIds || ("turnId" in source && (turnIds.has(source.turnId) || turnIds.has(source.id))));
 }

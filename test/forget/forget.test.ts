@@ -211,3 +211,45 @@ test("old history is summarised before retention takes it", async () => {
   expect(await memory.status()).toMatchObject({ turns: 0, events: 0, summaries: 13 });
   expect((await memory.recall("Where does Marit live?", ana)).context).toContain("Whitby");
 });
+
+test("ids takes the id that a message was given, unless several conversations use it", async () => {
+  const memory = await open();
+  await memory.add({ id: "1", content: "One" }, ana);
+  await memory.add(
+    [
+      { id: "1", content: "Two" },
+      { id: "2", content: "Three" },
+    ],
+    { ...ana, conversationId: "b" },
+  );
+
+  await expect(memory.forget({ ...ana, ids: ["1"] })).rejects.toThrow("several conversations");
+  await memory.forget({ ...ana, ids: ["2"] });
+  await memory.forget({ ...ana, ids: ["1"], conversationId: "b" });
+  expect(await textsOf(memory, "turn")).toEqual(["One"]);
+});
+
+test("a correction does not keep a name that only the forgotten turn held", async () => {
+  const folder = tempFolder();
+  const memory = await open({ store: join(folder, "memory.db") });
+  const content = "My friend Zanzibara had her interview today.";
+  await memory.add({ id: "secret", content }, { ...ana, forceExtract: true });
+  const [fact] = await listAll(memory, "fact");
+  const note = await memory.remember("The interview was on Monday.", { ...ana, replaces: fact!.id });
+  await memory.forget(theSecret);
+
+  expect(note.subject).toBe("Zanzibara");
+  expect(await textsOf(memory, "fact")).toEqual([note.text]);
+  await expectNoTrace(memory, folder);
+});
+
+test("a corrected entry stays corrected when a turn beside it is forgotten", async () => {
+  const memory = await open();
+  await memory.add([{ content: "My dog is called Rex.", at: secret.at }, secret], { ...ana, forceExtract: true });
+  const [wrong] = await listAll(memory, "fact");
+  const note = await memory.remember("The dog is called Max.", { ...ana, replaces: wrong!.id });
+
+  expect(await memory.forget(theSecret)).toMatchObject({ requeued: 1 });
+  await memory.flush();
+  expect((await listAll(memory, "fact"))[0]).toMatchObject({ text: wrong!.text, supersededBy: note.id });
+});
