@@ -13,6 +13,7 @@ export class DateEvidence {
   #doubtful: { date: OpenDate; place: Place } | undefined;
   /** Steps in which only the last number changed: a whole year's silence, or else the next day. */
   #anniversaries = 0;
+  #firstChanges = false;
   #dotted = false;
   #shortYears = true;
 
@@ -29,6 +30,7 @@ export class DateEvidence {
     }
     const [firstBefore, middleBefore, lastBefore] = this.#previous?.numbers ?? [];
     if (first === firstBefore && middle === middleBefore && last !== lastBefore) this.#anniversaries++;
+    this.#firstChanges ||= first !== (firstBefore ?? first);
     this.#previous = date;
   }
 
@@ -59,7 +61,9 @@ export class DateEvidence {
   #looksYearFirst(): boolean {
     const { "day-first": dayFirst, "month-first": monthFirst, "year-first": yearFirst } = this.#stepsBack;
     const oddSteps = Math.min(dayFirst, monthFirst) + this.#anniversaries;
-    return this.#doubtful !== undefined && this.#shortYears && yearFirst === 0 && oddSteps >= 2;
+    // One odd step is enough where the first number never changes, as a year would not.
+    const isOdd = oddSteps >= (this.#firstChanges ? 2 : 1);
+    return this.#doubtful !== undefined && this.#shortYears && yearFirst === 0 && isOdd;
   }
 
   #onlyForwardOrder(): DateOrder {

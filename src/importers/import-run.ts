@@ -102,7 +102,7 @@ export class ImportRun {
     const { added, duplicates, conflicts } = await storeTurns(this.engine, { ...batch, onConflict: "skip" });
     this.tally.counts.added += added;
     this.tally.counts.duplicates += duplicates;
-    this.tally.skip("message whose id is stored already, with another text or speaker", place, conflicts);
+    this.tally.skip("message whose id is stored already, with other text", place, conflicts);
     if (dryRun) this.sample.add(turns, added / turns.length);
   }
 

@@ -44,6 +44,20 @@ describe("ChatGPT", () => {
     expect(await times()).toEqual(["2023-11-14T22:13:20.000Z", "2023-11-14T22:13:20.000Z", "2023-11-14T22:14:20.500Z"]);
   });
 
+  test("a leaf with no time is as new as the message before it", async () => {
+    const chat = chatgptChat("c", ["Question", { role: "assistant", parts: ["Old"] }], { current_node: null });
+    const node = (parent, role, text, create_time) => ({
+      parent,
+      message: { author: { role }, create_time, content: { parts: [text] } },
+    });
+    Object.assign(chat.mapping, {
+      retry: node("n0", "assistant", "New", 1_800_000_000),
+      last: node("retry", "user", "Thanks", null),
+    });
+    await load(chat);
+    expect(await said()).toEqual(["user: Question", "assistant: New", "user: Thanks"]);
+  });
+
   test("survives a cycle of parents", async () => {
     const chat = chatgptChat("c", ["One", "Two"]);
     chat.mapping.n0.parent = "n1";

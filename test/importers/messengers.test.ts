@@ -76,6 +76,7 @@ describe("WhatsApp", () => {
     [["01/02/24", "01/03/24"], /line 1: the date 1\/2\/24 may be day-first or month-first.*--date-order/],
     [["13/02/24", "02/14/24"], /line 1: the day comes first here.*line 2.*--date-order/],
     [["24/03/14", "24/03/15", "24/03/16"], /year-first.*--date-order/],
+    [["24/03/14", "24/03/15"], /year-first.*--date-order/],
     [["24/01/30", "24/02/11", "24/03/02"], /year-first.*--date-order/],
   ])("stops and names the flag for %j", async (dates, message) => {
     await expect(load(chatOn(...dates))).rejects.toMatchObject(refusal(message));

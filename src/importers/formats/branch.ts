@@ -5,7 +5,7 @@ export function branchTo<Node>(leaf: Node | undefined, parentOf: (node: Node) =>
   return [...climbed].reverse();
 }
 
-/** The latest node that has no child, and the later entry on a tie. */
+/** The latest node that has no child, and the later entry on a tie. One with no time takes that of the node before. */
 export function newestLeaf<Node>(
   nodes: Node[],
   parentOf: (node: Node) => Node | undefined,
@@ -13,5 +13,9 @@ export function newestLeaf<Node>(
 ): Node | undefined {
   const parents = new Set(nodes.map(parentOf));
   const leaves = nodes.filter((node) => !parents.has(node));
-  return (leaves.length > 0 ? leaves : nodes).toSorted((a, b) => (timeOf(a) || 0) - (timeOf(b) || 0)).at(-1);
+  const timed = (leaves.length > 0 ? leaves : nodes).map((node) => ({
+    node,
+    time: timeOf(node) || branchTo(node, parentOf).map(timeOf).findLast(Boolean) || 0,
+  }));
+  return timed.sort((a, b) => a.time - b.time).at(-1)?.node;
 }
