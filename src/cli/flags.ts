@@ -1,11 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Filter } from "../domain/input.js";
-import { readMoment } from "../domain/time.js";
+import { isTimeZone, readMoment } from "../domain/time.js";
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 export function wholeNumber(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(value);
+}
+
+export function positiveNumber(value: string): number {
+  if (wholeNumber(value) === 0) throw new InvalidArgumentError("Give 1 or more.");
   return Number(value);
 }
 
@@ -24,6 +29,12 @@ export function duration(value: string): number {
 export function isoText(value: string): string {
   if (!readMoment(value, "UTC"))
     throw new InvalidArgumentError("Give an ISO time, such as 2024-03-09 or 2024-03-09T18:30+01:00.");
+  return value;
+}
+
+/** An empty variable counts as one that is not set. */
+export function zoneName(value: string): string {
+  if (value !== "" && !isTimeZone(value)) throw new InvalidArgumentError("Give an IANA name, such as Europe/Lisbon.");
   return value;
 }
 

@@ -4,6 +4,7 @@ import { type Command, Option } from "commander";
 import envPaths from "env-paths";
 import { invalidInput, messageOf } from "../domain/memory-error.js";
 import type { MemoryOptions } from "../index.js";
+import { zoneName } from "./flags.js";
 
 export interface CommonFlags {
   store?: string;
@@ -34,6 +35,7 @@ export function withCommonFlags(command: Command): Command {
   command.optionsGroup("Common options:");
   for (const [flags, help, fallback] of COMMON_FLAGS) {
     const option = new Option(flags, help);
+    if (option.name() === "time-zone") option.argParser(zoneName);
     command.addOption(option.env(`EVENTMEM_${option.name().toUpperCase().replaceAll("-", "_")}`).default(fallback));
   }
   return command.option("--json", "print the result as JSON (env: EVENTMEM_JSON=1)");

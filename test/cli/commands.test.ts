@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { FakeLlm } from "../../src/testing/index.js";
 import { COMMAND, eventmem } from "../support/command.js";
 import { open, SAMPLE_FILE, sampleMessages, tempFolder } from "../support/memories.js";
 
@@ -20,6 +21,7 @@ test("import, summarize, recall, export and forget, with --json giving the SDK's
   expect((await eventmem(["recall", "solicitor", "--explain"], env)).stdout).toMatch(/Odile.*The question, as read/s);
 
   await json("export", join(folder, "ana.jsonl"));
+  expect((await eventmem(["export", env.EVENTMEM_STORE], env)).stderr).toContain("exists already");
   expect(await json("import", join(folder, "ana.jsonl"), "--user", "copy")).toMatchObject({ added: 139 });
   expect(await json("forget", "--all")).toMatchObject({ turns: 139, summaries: 13 });
   expect(await json("status", "--all-users")).toMatchObject({ turns: 139, summaries: 13, pending: 0 });
@@ -36,12 +38,20 @@ test("a command that only reads creates no store, and says what to do", async ()
   expect(existsSync(store)).toBe(false);
 });
 
-test.each([[["recal"]], [["recall"]], [["list", "--kind", "poem"]], [["summarize", "--every", "often"]], [["forget"]]])(
-  "%j is wrong usage",
-  async (args) => {
-    expect(await eventmem(args)).toMatchObject({ status: 2, stdout: "" });
-  },
-);
+test.each([
+  [["recal"]],
+  [["recall"]],
+  [["list", "--kind", "poem"]],
+  [["summarize", "--every", "often"]],
+  [["forget"]],
+  [["add", " "]],
+  [["search", "x", "--limit", "0"]],
+  [["forget", "--turn", "1"]],
+  [["status", "--time-zone", "Mars"]],
+  [["search", "x", "--kind", "poem"]],
+])("%j is wrong usage", async (args) => {
+  expect(await eventmem(args)).toMatchObject({ status: 2, stdout: "" });
+});
 
 test("a flag wins over the config file, and a broken config is named without quoting it", async () => {
   const config = join(tempFolder(), "config.json");
@@ -85,4 +95,15 @@ test("summarize --every writes what is missing, and stops cleanly on SIGTERM", a
 
   expect(await once(child, "exit")).toEqual([0, null]);
   expect((await memory.status()).summaries).toBe(1);
+});
+
+test("retry does the failed extraction and no summary, and search takes --kind before its query", async () => {
+  const env = { EVENTMEM_STORE: join(tempFolder(), "memory.db"), EVENTMEM_MODEL: "none" };
+  const memory = await open({ store: env.EVENTMEM_STORE, llm: new FakeLlm(() => "No.") });
+  await expect(memory.add("I keep bees.", { userId: "default", forceExtract: true })).rejects.toThrow("set aside");
+
+  expect(await eventmem(["retry"], env)).toMatchObject({ status: 0, stdout: "Did 1 piece of work again.\n" });
+  expect(await memory.status()).toMatchObject({ failed: 0, entries: 1, summaries: 0 });
+  const { stdout } = await eventmem(["search", "--kind", "fact,relation", "bees", "--json"], env);
+  expect(JSON.parse(stdout).results).toMatchObject([{ kind: "fact" }]);
 });

@@ -25,8 +25,9 @@ export const addCommand = new Command("add")
   .option("--id <id>", "your id for it, so that adding it again changes nothing")
   .option("--metadata <json>", "a JSON object to keep with it", jsonObject)
   .option("--flush", "also close its event, and wait until it is extracted and embedded")
-  .action(async (words: string[], flags: AddFlags) => {
+  .action(async (words: string[], flags: AddFlags, command: Command) => {
     const content = words.join(" ") === "-" ? (await readAll(process.stdin)).trimEnd() : words.join(" ");
+    if (content.trim() === "") command.error("error: the message is empty");
     const { speaker, role, at, id, metadata, conversation: conversationId } = flags;
     await withSession(flags, { create: true }, async ({ memory, userId, show, finishWork }) => {
       const result = await memory.add({ content, speaker, role, at, id }, { userId, conversationId, metadata });

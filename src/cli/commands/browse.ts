@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { invalidInput } from "../../domain/memory-error.js";
 import { ITEM_KINDS, type ItemKind } from "../../domain/records.js";
-import { type FilterFlags, isoText, narrowing, repeated, wholeNumber, withFilterFlags } from "../flags.js";
+import { type FilterFlags, isoText, narrowing, positiveNumber, repeated, withFilterFlags } from "../flags.js";
 import { formatItem, formatItems, morePages } from "../output.js";
 import { withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
@@ -13,7 +13,7 @@ interface PageFlags extends CommonFlags {
 
 function withPageFlags(command: Command): Command {
   return command
-    .option("--limit <count>", "how many (default: 100)", wholeNumber)
+    .option("--limit <count>", "how many (default: 100)", positiveNumber)
     .option("--cursor <cursor>", "go on from an earlier page");
 }
 

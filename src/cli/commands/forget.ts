@@ -1,6 +1,7 @@
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
+import { invalidInput } from "../../domain/memory-error.js";
 import { type FilterFlags, narrowing, repeated, withFilterFlags } from "../flags.js";
 import { note, plural } from "../output.js";
 import { withSession } from "../session.js";
@@ -26,6 +27,7 @@ const forgetCommand = withFilterFlags(new Command("forget"))
         "error: say what to forget, with --conversation, --turn, --id, --speaker, --from, --to, --metadata or --all",
       );
     }
+    if (flags.turn && flags.conversation === undefined) command.error("error: --turn needs --conversation");
     await withSession(flags, { embedder: false }, async ({ memory, userId, show }) => {
       show(await memory.forget({ userId, ...selectors, dryRun: flags.dryRun }), (receipt) => {
         const { turns, events, entries, summaries, requeued, dryRun } = receipt;
@@ -49,6 +51,8 @@ const exportCommand = new Command("export")
   .argument("[file]", "a new file to write (default: standard output)")
   .action((file: string | undefined, flags: CommonFlags) =>
     withSession(flags, { embedder: false }, async ({ memory, userId, show }) => {
+      if (file !== undefined && existsSync(file))
+        throw invalidInput(`${file} exists already, and is left as it is.`, "Give the name of a new file.");
       if ((await memory.users({ prefix: userId, limit: 1 })).results[0] !== userId)
         note(`Warning: the user "${userId}" has nothing stored.`);
       const lines = await memory.export({ userId });

@@ -1,7 +1,7 @@
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { ITEM_KINDS, type ItemKind } from "../../domain/records.js";
 import type { Options } from "../../operations.js";
-import { type FilterFlags, isoText, narrowing, wholeNumber, withFilterFlags } from "../flags.js";
+import { type FilterFlags, isoText, narrowing, positiveNumber, withFilterFlags } from "../flags.js";
 import { formatTrace } from "../format-trace.js";
 import { formatItems, note } from "../output.js";
 import { withSession } from "../session.js";
@@ -25,6 +25,12 @@ interface SearchFlags extends QuestionFlags {
   focus?: boolean;
 }
 
+function itemKinds(value: string, earlier: ItemKind[] = []): ItemKind[] {
+  const kinds = value.split(",").map((name) => ITEM_KINDS.find((kind) => kind === name.trim()));
+  if (kinds.every((kind) => kind !== undefined)) return [...earlier, ...kinds];
+  throw new InvalidArgumentError(`Give any of ${ITEM_KINDS.join(", ")}.`);
+}
+
 function questionCommand(name: string, description: string): Command {
   return withFilterFlags(new Command(name).description(description).argument("<query...>", "the question"))
     .addOption(new Option("--effort <level>", '"deep" adds a reranker').choices(["fast", "deep"]))
@@ -35,7 +41,7 @@ function questionCommand(name: string, description: string): Command {
 
 function budgetedCommand(name: string, description: string): Command {
   return questionCommand(name, description)
-    .option("--max-tokens <count>", "the budget of the context (default: 1500)", wholeNumber)
+    .option("--max-tokens <count>", "the budget of the context (default: 1500)", positiveNumber)
     .option("--recent <conversation>", "also put in the latest turns of this conversation");
 }
 
@@ -67,8 +73,8 @@ export const askCommand = budgetedCommand("ask", "have the LLM answer a question
 );
 
 export const searchCommand = questionCommand("search", "list the best items for a query")
-  .option("--limit <count>", "how many (default: 10)", wholeNumber)
-  .addOption(new Option("--kind <kinds...>", "only these kinds").choices(ITEM_KINDS))
+  .option("--limit <count>", "how many (default: 10)", positiveNumber)
+  .option("--kind <kinds>", `only these, with commas or repeated: ${ITEM_KINDS.join(", ")}`, itemKinds)
   .option("--focus", "keep to the topic that the query is about")
   .action((words: string[], flags: SearchFlags) =>
     withSession(flags, {}, async ({ memory, show }) => {

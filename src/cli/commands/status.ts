@@ -41,13 +41,14 @@ export const retryCommand = new Command("retry")
   .action((flags: Flags) =>
     withSession(flags, {}, async ({ memory, userId, show, finishWork }) => {
       const scope = { userId: flags.allUsers ? undefined : userId };
+      const { failures, paused } = await memory.status(scope);
+      const tasks = [...failures, ...paused].map(({ task }) => task);
       const result = await memory.retry(scope);
-      if (result.retried > 0) {
-        await (flags.allUsers ? memory.flush() : finishWork());
-        await memory.summarize(scope);
-      }
-      show(result, ({ retried }) =>
-        retried === 0 ? "No work has failed." : `Did ${plural(retried, "piece")} of work again.`,
-      );
+      if (tasks.length > 0) await (flags.allUsers ? memory.flush() : finishWork());
+      if (tasks.includes("summarize")) await memory.summarize(scope);
+      show(result, ({ retried }) => {
+        if (retried > 0) return `Did ${plural(retried, "piece")} of work again.`;
+        return tasks.length > 0 ? "Finished the work that was paused." : "No work has failed.";
+      });
     }),
   );
