@@ -65,7 +65,8 @@ export class PaidModel {
 
   async #complete(request: LlmRequest, failures = 0): Promise<LlmReply> {
     try {
-      return await this.setup.queue.run((signal) => this.#llm.complete({ ...request, signal }), {});
+      const sent = request.messages.map(({ content }) => content);
+      return await this.setup.queue.run((signal) => this.#llm.complete({ ...request, signal }), { sent });
     } catch (thrown) {
       const error = asMemoryError(thrown);
       if (!error.retryable || failures + 1 >= ATTEMPTS) throw error;

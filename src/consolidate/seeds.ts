@@ -9,6 +9,7 @@ import { eventOf, type Grid, type Window } from "./windows.js";
 export const SEEDS_MAX_TOKENS = 700;
 /** A word in more entries than this says little, and following it would make each window cost a full scan. */
 const COMMON_WORD_ENTRIES = 500;
+const OVERFETCH = 20;
 
 /** The extracted entries, by event and by word. */
 class EntryIndex implements Projection {
@@ -74,15 +75,16 @@ async function nearestByVectors(
     fingerprint === engine.vectors.embedder?.fingerprint ? vectors : [],
   );
   if (vectors.length === 0) return undefined;
-  const hits = await engine.vectors.nearest(
-    view,
-    { collection: "entries", vector: centroid(vectors), limit: topK },
-    (id) => {
-      const record = view.get(id);
-      return record !== undefined && isEntry(record) && eligible(record);
-    },
-  );
-  return hits.value?.map(({ recordId }) => view.get(recordId) as Entry);
+  const query = { collection: "entries", vector: centroid(vectors), limit: topK } as const;
+  const accept = (id: string): boolean => {
+    const record = view.get(id);
+    return record !== undefined && isEntry(record) && eligible(record);
+  };
+  // A filtered search costs far more, and is needed only where few of the nearest records are eligible.
+  const open = await engine.vectors.nearest(view, { ...query, limit: topK * OVERFETCH });
+  let hits = open.value?.filter(({ recordId }) => accept(recordId)).slice(0, topK);
+  if (hits && hits.length < topK) hits = (await engine.vectors.nearest(view, query, accept)).value;
+  return hits?.map(({ recordId }) => view.get(recordId) as Entry);
 }
 
 /** The entries nearest to a window, each widened to its whole event while there is room. */
