@@ -10,6 +10,8 @@ export function forJson({ zodSchema, jsonSchema }: { zodSchema: z.core.$ZodTypes
     delete jsonSchema.anyOf;
     Object.assign(jsonSchema, { type: "string", examples: ["2024-03-09", "2024-03-09T18:30:00+01:00"] });
   }
+  // To OpenAPI this would mean that a request must not hold the field.
+  delete jsonSchema.readOnly;
   if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
   if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
 }

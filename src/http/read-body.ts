@@ -1,16 +1,20 @@
 import type { IncomingMessage } from "node:http";
+import { finished } from "node:stream/promises";
 import { Refusal } from "./refusal.js";
 
 const BODY_MAX_BYTES = 16 * 1024 * 1024;
+const DISCARD_MS = 3000;
 const REMEDY = "Send the method's arguments as one JSON object in UTF-8; nothing was stored.";
 
-function tooLarge(): Refusal {
+/** Discards the rest first: a client that is still sending would see a broken pipe, and not the refusal. */
+async function tooLarge(request: IncomingMessage): Promise<Refusal> {
+  await finished(request.resume(), { signal: AbortSignal.timeout(DISCARD_MS) }).catch(() => undefined);
   const message = "The body is over the limit of 16 MB. Send it in parts; nothing was stored.";
   return new Refusal("INVALID_INPUT", message, { status: 413 });
 }
 
 async function readBytes(request: IncomingMessage): Promise<Buffer> {
-  if (Number(request.headers["content-length"]) > BODY_MAX_BYTES) throw tooLarge();
+  if (Number(request.headers["content-length"]) > BODY_MAX_BYTES) throw await tooLarge(request);
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -23,7 +27,7 @@ async function readBytes(request: IncomingMessage): Promise<Buffer> {
   } catch {
     throw new Refusal("INVALID_INPUT", `The body was cut off. ${REMEDY}`);
   }
-  if (size > BODY_MAX_BYTES) throw tooLarge();
+  if (size > BODY_MAX_BYTES) throw await tooLarge(request);
   return Buffer.concat(chunks);
 }
 

@@ -24,8 +24,13 @@ function unreadableRequest(): Response {
 
 export async function startServer(options: AppOptions & { port: number }): Promise<RunningServer> {
   const { host, port, memory } = options;
-  // The model clients in this process need the real Request and Response.
-  const listenerOptions = { overrideGlobalObjects: false, errorHandler: unreadableRequest };
+  const listenerOptions = {
+    // The model clients in this process need the real Request and Response.
+    overrideGlobalObjects: false,
+    // It would cut off a refused client that is still sending.
+    autoCleanupIncoming: false,
+    errorHandler: unreadableRequest,
+  };
   const server = createServer(getRequestListener(buildApp(options).fetch, listenerOptions));
   // While stopping, a connection that is kept alive would otherwise hold the server open.
   server.on("request", (_, response) => response.on("close", () => server.listening || server.closeIdleConnections()));

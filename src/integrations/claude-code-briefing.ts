@@ -58,7 +58,7 @@ export async function sessionBriefing(memory: Memory, userId: string, project: s
   const facts = await factsByWeight(memory, userId);
   const isOfProject = ({ metadata }: Item): boolean => metadata?.project === project;
   const sections = {
-    "About the user:": listed(
+    "About the user and the people they talk with:": listed(
       facts.filter((fact) => isAboutThePerson(fact) && !isOfProject(fact)),
       CHARS.person,
     ),

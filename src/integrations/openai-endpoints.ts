@@ -41,8 +41,10 @@ export const RESPONSES: Endpoint<ResponseBody, OpenAI.Responses.Response, Respon
     instructions: [body.instructions, context].filter(Boolean).join("\n\n"),
   }),
   replyIn: ({ output }) => textOf(output?.flatMap((item) => (item.type === "message" ? item.content : []))),
-  follow: (reply, event) =>
-    event.type === "response.completed" || event.type === "response.incomplete"
-      ? { text: RESPONSES.replyIn(event.response), isWhole: true }
-      : reply,
+  follow(reply, event) {
+    if (event.type === "response.output_text.delta") return { ...reply, text: reply.text + event.delta };
+    if (event.type === "response.failed" || event.type === "error") return { text: "", isWhole: false };
+    if (event.type !== "response.completed" && event.type !== "response.incomplete") return reply;
+    return { text: RESPONSES.replyIn(event.response) || reply.text, isWhole: true };
+  },
 };

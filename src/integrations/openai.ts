@@ -25,6 +25,8 @@ function storing(source: Stream<unknown>, endpoint: AnyEndpoint, exchange: Excha
         reply = endpoint.follow(reply, chunk);
         yield chunk;
       }
+      // Not every server marks the last chunk, and an aborted stream ends without an error too.
+      reply.isWhole ||= !source.controller.signal.aborted;
     } finally {
       await exchange.finish(reply.isWhole ? reply.text : undefined);
     }

@@ -64,7 +64,7 @@ test.each([
 test("a body over 16 MB is refused, with a length or in chunks, and one under it is taken", async () => {
   const { url } = await serve();
   const padded = (megabytes: number) => [Buffer.from("{}"), ...Array(megabytes).fill(Buffer.alloc(2 ** 20, " "))];
-  const headers = { ...bearer(), connection: "keep-alive" };
+  const headers = bearer();
   for (const body of [padded(17), Buffer.concat(padded(17))]) {
     const reply = await send(`${url}/v1/status`, { headers, body });
     expect(reply).toMatchObject({ status: 413, body: { code: "INVALID_INPUT" } });

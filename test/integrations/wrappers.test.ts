@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { Memory } from "../../src/index.js";
 import { withMemory as wrapModel } from "../../src/integrations/ai-sdk.js";
 import { withMemory as wrapClient } from "../../src/integrations/openai.js";
+import { mockServer } from "../adapters/mock-server.js";
 import { listAll, open, textsOf } from "../support/memories.js";
 import { chatServer } from "./chat-server.js";
 
@@ -179,4 +180,20 @@ test("openai: responses get the context as instructions, and are stored, streame
   expect(calls[1]!.body.instructions).toMatch(/^Be brief\.\n\n<memory.*I keep bees/s);
   await responses.create({ model: "m", input: [{ type: "function_call_output", call_id: "1", output: "sun" }] });
   expect(await textsOf(memory, "turn")).toEqual(["I keep bees.", "Nice.", "What do I keep?", "Bees.", "Sunny."]);
+});
+
+test("openai: a stream that ends unmarked is whole, unless it was aborted", async () => {
+  const memory = await open();
+  const unmarked = await mockServer(() => ({ body: 'data: {"choices":[{"delta":{"content":"Nice."}}]}\n\n' }));
+  const hanging = await chatServer({ text: "Well", hangs: true });
+  const streamFrom = ({ baseURL }: { baseURL: string }, text: string) =>
+    wrapClient(clientAt(baseURL), memory, ana).chat.completions.create({
+      model: "m",
+      messages: [user(text)],
+      stream: true,
+    });
+  for await (const _ of await streamFrom(unmarked, "I keep bees."));
+  const aborted = await streamFrom(hanging, "And hens.");
+  for await (const _ of aborted) aborted.controller.abort();
+  expect(await textsOf(memory, "turn")).toEqual(["I keep bees.", "Nice.", "And hens."]);
 });
