@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { useCallback, useMemo } from "preact/hooks";
 import { ViewHeader } from "../parts/controls.js";
 import { ItemSection } from "../parts/items.js";
-import { Loaded, NoEntries } from "../parts/states.js";
+import { NoEntries } from "../parts/states.js";
+import { AwaitingAtlas } from "../plot/awaiting-atlas.js";
 import { GroupList } from "../plot/group-list.js";
 import { sampleCaveat, useAtlas, useEntriesOfSelection } from "../plot/load-atlas.js";
 import { colourOf, type Frame } from "../plot/picture.js";
@@ -82,9 +83,9 @@ export function BallView({ userId }: { userId: string }): VNode {
         title="Ball"
         hint="Abstract entries lie at the centre, and concrete ones at the rim. Drag to turn it."
       />
-      <Loaded load={useAtlas(userId)} label="Finding scenes…">
+      <AwaitingAtlas userId={userId} load={useAtlas(userId)} label="Finding scenes…">
         {(atlas) => (atlas.total === 0 ? <NoEntries icon="ball" /> : <Ball userId={userId} atlas={atlas} />)}
-      </Loaded>
+      </AwaitingAtlas>
     </div>
   );
 }

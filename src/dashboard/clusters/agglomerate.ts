@@ -12,7 +12,9 @@ export interface Merger {
 
 function wardCost(a: Merger, b: Merger): number {
   const weight = (a.members.length * b.members.length) / (a.members.length + b.members.length);
-  return weight * ((a.centre[0] - b.centre[0]) ** 2 + (a.centre[1] - b.centre[1]) ** 2);
+  const dx = a.centre[0] - b.centre[0];
+  const dy = a.centre[1] - b.centre[1];
+  return weight * (dx * dx + dy * dy);
 }
 
 function join(a: Merger, b: Merger): Merger {

@@ -1,26 +1,20 @@
 import type { VNode } from "preact";
 import { useCallback, useMemo } from "preact/hooks";
 import { Slider, ViewHeader } from "../parts/controls.js";
-import { counted } from "../parts/format.js";
 import { ItemRow, Rows } from "../parts/items.js";
-import { Loaded, NoEntries } from "../parts/states.js";
+import { NoEntries } from "../parts/states.js";
+import { AwaitingAtlas } from "../plot/awaiting-atlas.js";
 import { GroupList } from "../plot/group-list.js";
 import { sampleCaveat, useAtlas, useEntriesOfSelection } from "../plot/load-atlas.js";
 import type { Frame } from "../plot/picture.js";
 import { Plot } from "../plot/plot.js";
 import { adjust, numberSetting, setting } from "../state/link.js";
-import type { Atlas } from "../state/results.js";
 import { selection } from "../state/selection.js";
 import { drawClusters, groupsOf } from "./draw-clusters.js";
 import { GRANULARITY } from "./meaning-map.js";
 import { type MappedEntries, useMeaningMap } from "./use-meaning-map.js";
 
 const SPREAD = { min: 0, max: 100, usual: 35 };
-
-interface Props {
-  userId: string;
-  atlas: Atlas;
-}
 
 function Legend({ isSettled }: { isSettled: boolean }): VNode {
   return (
@@ -33,7 +27,8 @@ function Legend({ isSettled }: { isSettled: boolean }): VNode {
   );
 }
 
-function ClusterMap({ userId, atlas, map }: Props & { map: MappedEntries }): VNode {
+function ClusterMap({ userId, map }: { userId: string; map: MappedEntries }): VNode {
+  const { atlas } = map;
   const granularity = numberSetting("clusters", GRANULARITY);
   const spread = numberSetting("spread", SPREAD) / SPREAD.max;
   const groups = useMemo(() => groupsOf(map, granularity, spread), [map, granularity, spread]);
@@ -67,14 +62,6 @@ function ClusterMap({ userId, atlas, map }: Props & { map: MappedEntries }): VNo
   );
 }
 
-function Mapped({ userId, atlas }: Props): VNode {
-  return (
-    <Loaded load={useMeaningMap(atlas)} label={`Placing ${counted(atlas.points.length, "entry", "entries")}…`}>
-      {(map) => <ClusterMap userId={userId} atlas={atlas} map={map} />}
-    </Loaded>
-  );
-}
-
 export function ClustersView({ userId }: { userId: string }): VNode {
   const granularity = numberSetting("clusters", GRANULARITY);
   const spread = numberSetting("spread", SPREAD);
@@ -84,9 +71,9 @@ export function ClustersView({ userId }: { userId: string }): VNode {
         <Slider label="Granularity" name="clusters" range={GRANULARITY} value={granularity} shown={`${granularity}`} />
         <Slider label="Spread" name="spread" range={SPREAD} value={spread} shown={`${spread}%`} />
       </ViewHeader>
-      <Loaded load={useAtlas(userId)} label="Reading vectors…">
-        {(atlas) => (atlas.total === 0 ? <NoEntries icon="clusters" /> : <Mapped userId={userId} atlas={atlas} />)}
-      </Loaded>
+      <AwaitingAtlas userId={userId} load={useMeaningMap(useAtlas(userId))} label="Placing entries by meaning…">
+        {(map) => (map.atlas.total === 0 ? <NoEntries icon="clusters" /> : <ClusterMap userId={userId} map={map} />)}
+      </AwaitingAtlas>
     </div>
   );
 }

@@ -69,15 +69,16 @@ export function groupsOf(map: MappedEntries, granularity: number, spread: number
 function lineageLines(dots: readonly Dot[], selected: string | undefined): Line[] {
   const byId = new Map(dots.map((dot) => [dot.item.id, dot]));
   const lastOfEvent = new Map<string | undefined, Dot>();
-  const selectedEvent = byId.get(selected ?? "")?.item.eventId;
   const faint = Math.min(0.2, 2 / Math.sqrt(dots.length));
   const inOrder = dots.toSorted((a, b) => (a.item.saidAt ?? "").localeCompare(b.item.saidAt ?? ""));
   return inOrder.flatMap((dot) => {
     const { eventId, supersededBy = "" } = dot.item;
     const kin = [lastOfEvent.get(eventId), byId.get(supersededBy)].filter((other) => other !== undefined);
     if (eventId) lastOfEvent.set(eventId, dot);
-    const opacity = eventId && eventId === selectedEvent ? 0.8 : faint * dot.opacity;
-    return kin.map((other) => ({ points: [dot.at, other.at], opacity }));
+    return kin.map((other) => ({
+      points: [dot.at, other.at],
+      opacity: [dot.item.id, other.item.id].includes(selected ?? "") ? 0.8 : faint * dot.opacity,
+    }));
   });
 }
 

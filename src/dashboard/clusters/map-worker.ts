@@ -4,7 +4,7 @@ import { labeller } from "./labels.js";
 import { GRANULARITY, type MapRequest, type MeaningMap } from "./meaning-map.js";
 import { tsne } from "./tsne.js";
 
-const PREVIEW_MS = 600;
+const PREVIEW_MS = 800;
 /** A map this small settles before a preview could be read. */
 const NO_PREVIEW_BELOW = 400;
 

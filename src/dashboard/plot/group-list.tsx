@@ -45,7 +45,7 @@ export function GroupList({ title, groups, chosen, onChoose, children, footer }:
                 aria-expanded={id === chosen}
                 onClick={() => onChoose(id === chosen ? undefined : id)}
               >
-                <bdi>{label}</bdi>
+                <bdi title={label}>{label}</bdi>
                 <span class="count">{formatNumber(size)}</span>
               </button>
               {id === chosen && <div class="group-body">{children}</div>}

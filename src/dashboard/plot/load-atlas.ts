@@ -6,7 +6,7 @@ import type { Atlas } from "../state/results.js";
 import { selection, topicOfId } from "../state/selection.js";
 import { type Load, useLoad } from "../state/use-load.js";
 
-/** Exact t-SNE takes quadratic time, and more dots than this only hide each other. */
+/** t-SNE takes quadratic time, and more dots than this only hide each other. */
 const SAMPLE = 1200;
 
 /** The selection that the view opens with is always in the sample. */

@@ -103,7 +103,14 @@ export function Plot({ name, verb, draw, tour, legend, caveat }: Props): VNode {
           <bdi>{text}</bdi>
         </span>
       ))}
-      {selected && <span class="plot-marker" role="img" aria-label="Selected entry" style={placed(selected.at)} />}
+      {selected && (
+        <span
+          class="plot-marker"
+          role="img"
+          aria-label="Selected entry"
+          style={{ ...placed(selected.at), "--hue": selected.colour }}
+        />
+      )}
       {hovered && (
         <p
           class="plot-tip"

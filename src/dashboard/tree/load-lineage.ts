@@ -1,6 +1,6 @@
 import type { Item } from "../../domain/item.js";
 import { labelOf } from "../../domain/topic-path.js";
-import { formatDay, formatNumber } from "../parts/format.js";
+import { clip, formatDay, formatNumber } from "../parts/format.js";
 import { call, getItem, linked, linkedEntries } from "../state/api.js";
 import type { Branch } from "../state/results.js";
 import { idOfTopic, topicOfId } from "../state/selection.js";
@@ -10,6 +10,7 @@ const ENTRIES_IN_ALL = 2000;
 const ENTRIES_A_TOPIC = { min: 3, max: 1000 };
 const EVENTS = 120;
 const LATEST_FACTS = 300;
+const LABEL_CHARS = 200;
 const UNSUMMARISED: LineageNode = { id: "unsummarised", kind: "group", label: "No summary yet", parents: [] };
 const NOTES: LineageNode = { id: "notes", kind: "group", label: "Notes and corrections", parents: [] };
 
@@ -22,7 +23,7 @@ export interface LineageRequest {
 }
 
 function nodeOf({ id, kind, text, supersededBy, seedEventIds }: Item, parents: string[]): LineageNode {
-  return { id, kind, label: text, parents, supersededBy, related: seedEventIds };
+  return { id, kind, label: clip(text, LABEL_CHARS), parents, supersededBy, related: seedEventIds };
 }
 
 function topicNode({ topic, parents, total }: Branch): LineageNode {
@@ -89,6 +90,9 @@ export async function lineageBySummary(request: LineageRequest): Promise<Lineage
       .map((note) => nodeOf(note, [NOTES.id])),
   ];
   const groups = [NOTES, UNSUMMARISED].filter(({ id }) => below.some(({ parents }) => parents.includes(id)));
-  const caveat = latest.cursor && `Showing the latest ${EVENTS} events. Choose a date to see earlier ones.`;
-  return new Lineage([...groups, ...below], caveat);
+  const caveats = [
+    latest.cursor && `Showing the latest ${EVENTS} events. Choose a date to see earlier ones.`,
+    facts.cursor && groups.includes(NOTES) && `The notes are those among the latest ${LATEST_FACTS} facts.`,
+  ];
+  return new Lineage([...groups, ...below], caveats.filter(Boolean).join(" "));
 }

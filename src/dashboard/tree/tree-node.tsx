@@ -1,13 +1,11 @@
 import type { VNode } from "preact";
-import { clip, counted, formatNumber } from "../parts/format.js";
+import { counted, formatNumber } from "../parts/format.js";
 import { Icon } from "../parts/icon.js";
 import { adjust, listSetting, toggleInList } from "../state/link.js";
 import { select, selection } from "../state/selection.js";
 import type { Box } from "./layout.js";
 import type { LineageNode } from "./lineage.js";
 import type { Row } from "./unfold.js";
-
-const LABEL_CHARS = 200;
 
 export function fold({ id }: Row): void {
   toggleInList("flipped", id);
@@ -32,8 +30,8 @@ function Content({ row, node }: { row: Row; node: LineageNode }): VNode {
   }
   return (
     <>
-      <span class="node-body" title={clip(node.label, LABEL_CHARS)}>
-        <bdi class="node-label">{clip(node.label, LABEL_CHARS)}</bdi>
+      <span class="node-body" title={node.label}>
+        <bdi class="node-label">{node.label}</bdi>
         {node.note && <span class="node-note">{node.note}</span>}
       </span>
       {further > 0 && <span class="node-badge">+{counted(further, "parent")}</span>}
