@@ -13,7 +13,6 @@ const ABLATIONS: Record<string, Signal[]> = {
   sitting: ["wordsInSitting", "meaningInSitting"],
   speaker: ["speaker", "mentioned"],
   dates: ["onTheDate", "soonAfterTheDate"],
-  "kind of answer": ["givesTime", "givesName"],
   "traits of the turn": ["length", "personal", "names", "asks", "opensSitting", "news"],
 };
 

@@ -14,6 +14,18 @@ interface Line extends Quote {
   tokens: number;
 }
 
+/** The same turns are quoted again and again. A plain line changes only by growing, so its length identifies it. */
+const counted = new WeakMap<Recallable, { length: number; tokens: number }>();
+
+function tokensOf({ record, excerpt, outdated }: Quote, line: string): number {
+  if (excerpt !== undefined || outdated) return countTokens(`${line}\n`);
+  const known = counted.get(record);
+  if (known?.length === line.length) return known.tokens;
+  const tokens = countTokens(`${line}\n`);
+  counted.set(record, { length: line.length, tokens });
+  return tokens;
+}
+
 /** What the heading above `line` costs when it comes straight after `above`. */
 function headingTokens(above: Line | undefined, line: Line | undefined): number {
   if (!line || line.heading === above?.heading) return 0;
@@ -54,8 +66,9 @@ export class Context {
   }
 
   /** Adds a quote, in place of any other of its record, unless that would go over `maxTokens`. Says whether it did. */
-  add({ record, excerpt, outdated, reason }: Quote, maxTokens: number): boolean {
-    const text = lineOf({ record, excerpt, outdated, reason }, this.speakers);
+  add(quote: Quote, maxTokens: number): boolean {
+    const { record, excerpt, outdated, reason } = quote;
+    const text = lineOf(quote, this.speakers);
     const line = {
       record,
       excerpt,
@@ -63,7 +76,7 @@ export class Context {
       reason,
       text,
       heading: headingOf(record),
-      tokens: countTokens(`${text}\n`),
+      tokens: tokensOf(quote, text),
     };
     const old = this.#byRecord.get(record);
     const at = this.#lines.findLastIndex((other) => byTime(other.record, record) < 0) + 1;

@@ -125,11 +125,14 @@ export class Timeline implements Projection {
 
   #place(turn: Turn, doc: number): Place {
     const day = dayOf(turn);
+    const name = turn.speaker.toLowerCase();
+    // One string for all of a speaker's turns, which makes comparing them quick.
+    const speaker = this.bySpeaker.get(name)?.[0]?.traits.speaker ?? name;
     const place: Place = {
       turn,
       doc,
       day,
-      traits: traitsOf(turn),
+      traits: traitsOf(turn, speaker),
       derived: [],
       before: undefined,
       after: undefined,
@@ -137,7 +140,6 @@ export class Timeline implements Projection {
       tokensSincePause: 0,
     };
     if (turn.saidAt !== undefined) append(this.byDay, day, place);
-    const { speaker } = place.traits;
     const isNew = append(this.bySpeaker, speaker, place).length === 1;
     if (isNew && !ROLES.has(speaker)) this.nameParts.set(speaker, words(speaker));
     const conversation = append(this.#conversations, turn.conversationId, place);

@@ -10,6 +10,8 @@ const NEIGHBOUR_REACH = { before: 2, after: 3 };
 const SEED_BONUS = { speaker: 0.4, date: 0.8 };
 const DAYS_TOLD_AFTER = 10;
 const LIFTING_SUMMARIES = 4;
+/** Where candidates are plenty, only a summary that matches this well brings in more. */
+const LIFT_TO_ENTER = 0.6;
 
 /** The records worth scoring, by `doc`, and what has been found out about them on the way. */
 export interface Gathered {
@@ -133,7 +135,8 @@ export function gather(found: Found): Gathered {
   if (meaningSeeds.length > 0) coverForMissingVectors(found, wordSeeds, closeness);
   else for (const doc of seedsBySpeaker(found)) docs.add(doc);
   const lifts = liftBySummaries(found, docs, closeness);
-  for (const doc of lifts.keys()) docs.add(doc);
+  const takesAll = found.question.broad || docs.size < breadth;
+  for (const [doc, lift] of lifts) if (takesAll || lift >= LIFT_TO_ENTER) docs.add(doc);
   for (const doc of docs) if (!admits(doc)) docs.delete(doc);
   return { docs, wordSeeds, closeness, lifts };
 }

@@ -32,12 +32,12 @@ function count(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
 }
 
-export function traitsOf({ text, tokens, speaker }: Turn): Traits {
+export function traitsOf({ text, tokens }: Turn, speaker: string): Traits {
   const opening = text.slice(0, OPENING_CHARS);
   const density = Math.min(1, ORDINARY_TOKENS / tokens);
   const halfStep = Math.min(1, (tokens + 4) / STEP_TOKENS) / 2;
   return {
-    speaker: speaker.toLowerCase(),
+    speaker,
     density,
     personal: density * Math.min(1, count(opening, FIRST_PERSON) / 3),
     names: density * Math.min(1, count(opening.replace(ADDRESSED, ""), NAME_IN_MID_SENTENCE) / 2),

@@ -54,8 +54,6 @@ function turnSignals({ question, cues, index }: Found, place: Place, match: Matc
     mentioned: Number(!saidByThem && match.words + match.meaning > 0 && cues.namesThem(turn)),
     onTheDate: Number(saidSoonAfter === 1 || cues.tellsOfThen(turn.dates)),
     soonAfterTheDate: saidSoonAfter,
-    givesTime: question.wantsTime && turn.dates?.length ? traits.density : 0,
-    givesName: question.wantsName ? traits.names : 0,
     length: lengthOf(turn),
     personal: traits.personal,
     names: traits.names,
@@ -83,7 +81,7 @@ function derivedSignals({ question, cues }: Found, record: Entry | Summary, matc
     keywords: question.keywords ? match.words : 0,
   };
   if (record.kind === "summary") return { ...signals, overview: question.broad ? 1 : -1 };
-  return { ...signals, givesTime: Number(question.wantsTime && record.occurredAt !== undefined), distilled: 1 };
+  return { ...signals, distilled: 1 };
 }
 
 function highest<T>(items: Iterable<T>, measure: (item: T) => number): number {

@@ -3,6 +3,7 @@ import type { Gathered } from "../matching/gather.js";
 import type { Place } from "../timeline.js";
 
 const NEIGHBOURS_READ = 6;
+const FADE_MIN = 0.25;
 /** A model's entry may put a turn into the very words of a question. */
 const ENTRY_FADE = 0.9;
 
@@ -38,7 +39,7 @@ export function surroundingsReader(found: Found, { closeness }: Gathered): (doc:
     let speaker = place.traits.speaker;
     let exchanges = 0;
     let near = backInTime ? place.before : place.after;
-    for (let steps = 0; near && steps < NEIGHBOURS_READ; steps++) {
+    for (let steps = 0; near && steps < NEIGHBOURS_READ && fade > FADE_MIN; steps++) {
       const { doc, traits } = near;
       const half = backInTime ? traits.halfForwards : traits.halfBackwards;
       if (traits.speaker !== speaker) exchanges++;

@@ -9,9 +9,6 @@ import { findNames, type NameMention } from "./speakers.js";
 const DATES_MAX = 4;
 const YEARS_MAX = 20;
 
-const WANTS_TIME =
-  /^\W*(?:when|since when)\b|\bhow (?:long|many (?:days|weeks|months|years))\b|\b(?:what|which) (?:year|month|date|day)\b/i;
-const WANTS_NAME = /^\W*(?:where|who|which)\b|\b(?:names?|called)\b/i;
 const WANTS_PAST = /\b(?:used? to|before|previous(?:ly)?|former(?:ly)?|originally|first|earlier|old|did|was|were)\b/i;
 const NAMES_SOMETHING = /\p{Ll} \p{Lu}\p{Ll}/u;
 const IS_SENTENCE =
@@ -44,8 +41,6 @@ export interface Question {
   /** Whose words it is after, where it says "I" or "you". */
   role?: Role;
   dates: DateRange[];
-  wantsTime: boolean;
-  wantsName: boolean;
   /** It asks how things stand, and not about an earlier time or something that it names. */
   wantsCurrent: boolean;
   /** A few words to look for, and not a sentence to answer. */
@@ -89,8 +84,6 @@ export function readQuestion(query: string, now: Moment, people: { timeline: Tim
     names: [...new Set(mentions.map(({ start, end, possessive }) => query.slice(start, possessive ? end - 2 : end)))],
     role: mentions.length === 0 ? roleAskedFor(query) : undefined,
     dates: dates.flatMap((mention) => rangesOf(mention, people.timeline)),
-    wantsTime: WANTS_TIME.test(query),
-    wantsName: WANTS_NAME.test(query),
     wantsCurrent: !keywords && dates.length === 0 && !WANTS_PAST.test(query) && !NAMES_SOMETHING.test(nameless),
     keywords,
     broad,
