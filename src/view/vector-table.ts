@@ -1,7 +1,7 @@
 import { MemoryError } from "../domain/memory-error.js";
 import type { PackedVector } from "../domain/vector.js";
 import type { VectorHit } from "../ports/vector-index.js";
-import { BestHits } from "./best-hits.js";
+import { bandsOfRows } from "./bands.js";
 import { dotProducts } from "./dot-products.js";
 
 /** The consecutive rows that hold a record's passages. */
@@ -13,6 +13,10 @@ interface Span {
 
 const GROWTH = 1.5;
 const SPAN_BYTES = 100;
+
+function compareIds(a: Span, b: Span): number {
+  return Number(a.recordId > b.recordId) - Number(a.recordId < b.recordId);
+}
 
 /** One collection of a user's vectors, searched by a full scan. */
 export class VectorTable {
@@ -59,36 +63,30 @@ export class VectorTable {
     return vectors;
   }
 
-  /**
-   * The nearest records that `accept` lets through, best first, with ties in order of id. It is asked only about
-   * records that beat those found so far.
-   */
+  /** The nearest records that `accept` lets through, best first, with ties in order of id. */
   nearest(query: PackedVector, limit: number, accept?: (recordId: string) => boolean): VectorHit[] {
     if (this.#owners.length === 0 || limit < 1) return [];
     this.#checkSize(query);
     const dots = dotProducts(query.values, this.#rows(0, this.#owners.length));
-    const scales = this.#scales;
-    const best = new BestHits(limit);
-    for (let row = 0; row < dots.length; row++) {
-      if ((dots[row] as number) * query.scale * (scales[row] as number) < best.floor) continue;
-      const span = this.#owners[row];
-      if (!span) continue;
-      const hit = this.#nearestPassage(span, dots, query.scale);
-      if (best.admits(hit) && (!accept || accept(hit.recordId))) best.add(hit);
-      row = span.first + span.count - 1;
+    const hits: VectorHit[] = [];
+    const met = new Set<Span>();
+    for (const band of bandsOfRows(dots, this.#scales, query.scale, limit)) {
+      const ranked = band
+        .filter((row) => this.#owners[row])
+        .map((row) => ({
+          row,
+          span: this.#owners[row] as Span,
+          similarity: (dots[row] as number) * query.scale * (this.#scales[row] as number),
+        }))
+        .sort((a, b) => b.similarity - a.similarity || compareIds(a.span, b.span));
+      for (const { row, span, similarity } of ranked) {
+        if (met.has(span)) continue;
+        if (span.count > 1) met.add(span);
+        if (accept && !accept(span.recordId)) continue;
+        if (hits.push({ recordId: span.recordId, similarity, passage: row - span.first }) >= limit) return hits;
+      }
     }
-    return best.sorted();
-  }
-
-  #nearestPassage({ recordId, first, count }: Span, dots: Int32Array, queryScale: number): VectorHit {
-    const hit = { recordId, similarity: Number.NEGATIVE_INFINITY, passage: 0 };
-    for (let passage = 0; passage < count; passage++) {
-      const similarity = (dots[first + passage] as number) * queryScale * (this.#scales[first + passage] as number);
-      if (similarity <= hit.similarity) continue;
-      hit.similarity = similarity;
-      hit.passage = passage;
-    }
-    return hit;
+    return hits;
   }
 
   #rows(first: number, end: number): Int8Array {
