@@ -36,7 +36,7 @@ test("answers a broad question with a summary", async () => {
 
 test.each([
   ["assistant", "fast", 200, 0.88],
-  ["bursts", "fast", 100, 0.75],
+  ["bursts", "fast", 100, 0.85],
   ["group", "fast", 100, 0.85],
   ["languages", "fast", 100, 0.9],
   ["paraphrases", "fast", 100, 0.85],
