@@ -40,7 +40,7 @@ function WindowCard({ userId, summary, events }: TimeWindow & { userId: string }
 
 function More({ limit, order }: WindowRequest): VNode {
   const shown = `Showing the ${order === "newest" ? "latest" : "first"} ${limit} events.`;
-  if (limit >= EVENTS.max) return <p class="more hint">{shown} Choose a date above to see others.</p>;
+  if (limit >= EVENTS.max) return <p class="more hint">{shown} To see others, choose a date with the newest first.</p>;
   return (
     <p class="more hint">
       {shown}
