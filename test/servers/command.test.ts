@@ -19,6 +19,7 @@ test("config/postgres-qdrant.json works, with the secrets in the variables that 
   };
   const run = (...args: string[]) => eventmem([...args, "--config", "config/postgres-qdrant.json"], env);
   expect(await run("add", "I keep bees.")).toMatchObject({ status: 0 });
+  expect((await run("reindex")).stdout).toMatch(/^Embedded 1 record.*uses Qdrant/);
   expect((await run("doctor")).stdout).toMatch(/ok +index +Qdrant at \S+ holds [1-9]/);
   expect((await run("reindex", "--embedded")).stdout).toContain("uses the embedded index");
   expect(readFileSync("config/compose.yaml", "utf8")).toMatch(/\{PGPASSWORD:.*\{EVENTMEM_QDRANT_API_KEY:/s);
