@@ -79,7 +79,8 @@ export async function runSchedule(engine: Engine, run: JobRun): Promise<number |
   const ready = plan.missing.filter(({ key }) => !unfinished.has(key));
   const now = engine.clock.now();
   const closed = ready.filter(({ span }) => span === undefined || span.to <= now);
-  if (closed.length === 0) return ready[0]?.span?.to;
-  await writeSummaries(engine, plan, closed.slice(0, WINDOWS_PER_SLICE[engine.llm ? "llm" : "rules"]));
-  return engine.clock.now();
+  const slice = closed.slice(0, WINDOWS_PER_SLICE[engine.llm ? "llm" : "rules"]);
+  const written = new Set<string>();
+  await writeSummaries(engine, plan, slice, written);
+  return written.size < closed.length ? engine.clock.now() : ready.find((window) => !written.has(window.id))?.span?.to;
 }

@@ -5,14 +5,17 @@ import { CLUSTERING_STATE, type Clustering, hasDrifted } from "./clustering.js";
 import { sceneMapOf } from "./scene-map.js";
 import { curateOnSchedule } from "./scheduled-curation.js";
 
+/** Fewer are clustered on reading in less time than storing the result takes. */
+const ENTRIES_WORTH_STORING = 20;
 const WAIT_FOR_VECTORS_MS = 30_000;
 
 /** Until the number of entries has drifted, this only counts them, and loads no view. */
 async function recluster(engine: Engine, { lease }: JobRun): Promise<number | undefined> {
   const { records, ledger } = engine.store;
   const { userId } = lease;
-  const stored = await records.state<Clustering>(userId, CLUSTERING_STATE);
   const { fact = 0, relation = 0 } = await ledger.counts(userId);
+  if (fact + relation < ENTRIES_WORTH_STORING) return undefined;
+  const stored = await records.state<Clustering>(userId, CLUSTERING_STATE);
   const lacksVectors = engine.vectors.embedder && stored && hasDrifted(stored.embedded, fact + relation);
   if (!lacksVectors && !hasDrifted(stored?.entries ?? 0, fact + relation)) return undefined;
   if (engine.vectors.embedder && (await records.chores(userId, EMBED_JOB, 1)).length > 0) {

@@ -70,11 +70,13 @@ export class JobRunner {
     const running = new Set<Promise<void>>();
     const { sweep } = this.engine.vectors;
     const sweeps = filter.tasks.includes("embed");
+    // The call queue bounds the model's load. The extra jobs read and write while the others wait for it.
+    const places = this.concurrency * (this.engine.llm ? 2 : 1);
     let sweeping = false;
     try {
       while (!stop.aborted) {
         const { jobEnded } = this;
-        const lease = running.size < this.concurrency ? await this.#claim(filter) : undefined;
+        const lease = running.size < places ? await this.#claim(filter) : undefined;
         if (lease) {
           const run: Promise<void> = this.run(lease, this.handlers[lease.task], stop)
             .catch((error) => this.#report(error, lease, stop))

@@ -2,7 +2,7 @@ import { isRecallable } from "../../domain/records.js";
 import type { Change } from "../../ports/store.js";
 import { recordRow, vectorBytes } from "./rows.js";
 import type { UserWrite } from "./user-write.js";
-import { addChores, addIndexChores, closeOpenEvent, wakeJob } from "./write-chores.js";
+import { addChores, addIndexChores, closeOpenEvent, wakeJobs } from "./write-chores.js";
 
 /** Rolls back a change whose condition no longer holds. */
 export class ChangeRefused extends Error {}
@@ -118,5 +118,5 @@ export async function applyChange(write: UserWrite, change: Change): Promise<voi
   await addChores(write, change.chores ?? [], { seqs });
   if (change.failed) await addChores(write, change.failed.chores, { seqs, failure: change.failed.failure });
   if (change.closes !== undefined) await closeOpenEvent(write, change.closes);
-  for (const job of change.wake ?? []) await wakeJob(write, job, job.dueAt);
+  await wakeJobs(write, change.wake ?? []);
 }

@@ -3,7 +3,7 @@ import type { Clock } from "../../ports/clock.js";
 import type { Failure, JobFilter, JobKey, JobState, JobStore, Lease, Task } from "../../ports/store.js";
 import type { Database, SqlParameter } from "./database.js";
 import { UserWrite } from "./user-write.js";
-import { closeOpenEvent, wakeJob } from "./write-chores.js";
+import { closeOpenEvent, wakeJobs } from "./write-chores.js";
 
 interface JobRow {
   user_id: string;
@@ -83,11 +83,14 @@ export class SqlJobs implements JobStore {
     return (await this.database.write(statement, this.clock.now() + leaseMs, ...leaseKey(lease))).length > 0;
   }
 
-  release(lease: Lease, { dueAt, failure }: { dueAt?: number; failure?: Failure }): Promise<void> {
+  async release(lease: Lease, { dueAt, failure }: { dueAt?: number; failure?: Failure }): Promise<void> {
+    const hasChores = CHORE_TASKS.includes(lease.task);
+    // Whatever adds work also wakes the job's row, so one that has not been woken can end without the user's lock.
+    const end = `DELETE FROM eventmem_jobs WHERE ${LEASED} AND woken_for IS NULL AND ${hasChores ? HAS_NO_CHORES : "1 = 1"} RETURNING task`;
+    if ((hasChores || dueAt === undefined) && (await this.database.write(end, ...leaseKey(lease))).length > 0) return;
     return this.#forUser(lease.userId, async (write) => {
-      const unwanted = CHORE_TASKS.includes(lease.task) ? HAS_NO_CHORES : dueAt === undefined && "woken_for IS NULL";
-      const end = `DELETE FROM eventmem_jobs WHERE ${LEASED} AND ${unwanted}`;
-      if (unwanted && (await write.sql.run(end, ...leaseKey(lease))) > 0) return;
+      const endWoken = `DELETE FROM eventmem_jobs WHERE ${LEASED} AND ${HAS_NO_CHORES}`;
+      if (hasChores && (await write.sql.run(endWoken, ...leaseKey(lease))) > 0) return;
       const [job] = await write.sql.all<JobRow>(
         `SELECT woken_for FROM eventmem_jobs WHERE ${LEASED}`,
         ...leaseKey(lease),
@@ -147,7 +150,7 @@ export class SqlJobs implements JobStore {
       const failed = "user_id = ? AND task = ? AND lane = ? AND failure IS NOT NULL";
       retried += await write.sql.run(`${revive} WHERE ${failed}`, write.userId, job.task, job.lane);
       await write.sql.run(`UPDATE eventmem_jobs SET failure = NULL WHERE ${failed}`, write.userId, job.task, job.lane);
-      await wakeJob(write, job);
+      await wakeJobs(write, [job]);
     });
     return retried;
   }

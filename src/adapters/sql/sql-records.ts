@@ -106,9 +106,8 @@ export class SqlRecords implements RecordStore {
   }
 
   async changes(userId: string, since: Version | undefined, fingerprint?: string): Promise<Delta | undefined> {
-    const [latest] = await this.database.all<Version>(VERSION, userId);
-    if (!latest) return undefined;
-    if (latest.epoch === since?.epoch && latest.revision === since.revision) {
+    const [latest] = since ? await this.database.all<Version>(VERSION, userId) : [];
+    if (since && latest?.epoch === since.epoch && latest.revision === since.revision) {
       return { version: since, whole: false, records: [], vectors: [] };
     }
     return this.database.snapshot(async (sql) => {

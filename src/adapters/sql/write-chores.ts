@@ -2,20 +2,23 @@ import type { Chore, Failure, JobKey } from "../../ports/store.js";
 import type { Sql } from "./database.js";
 import type { UserWrite } from "./user-write.js";
 
-/** Makes a job due. One that is paused keeps its wait, and one that is running will run again. */
-export async function wakeJob(write: UserWrite, { task, lane }: JobKey, dueAt = write.now): Promise<void> {
-  await write.sql.run(
-    `INSERT INTO eventmem_jobs AS job (user_id, task, lane, due_at, ticket) VALUES (?, ?, ?, ?, ?)
-     ON CONFLICT (user_id, task, lane) DO UPDATE SET
-       due_at = CASE WHEN job.failure IS NULL AND excluded.due_at < job.due_at THEN excluded.due_at ELSE job.due_at END,
-       ticket = CASE WHEN job.ticket < excluded.ticket THEN job.ticket ELSE excluded.ticket END,
-       woken_for = CASE WHEN job.woken_for < excluded.due_at THEN job.woken_for ELSE excluded.due_at END`,
-    write.userId,
-    task,
-    lane,
-    dueAt,
-    Math.max(write.nextTicket(), dueAt),
-  );
+/** Makes jobs due. One that is paused keeps its wait, and one that is running will run again. */
+export async function wakeJobs(write: UserWrite, jobs: readonly (JobKey & { dueAt?: number })[]): Promise<void> {
+  const distinct = [...new Map(jobs.map((job) => [job.task + job.lane, job])).values()];
+  await write.sql.insert({
+    into: "eventmem_jobs AS job (user_id, task, lane, due_at, ticket)",
+    rows: distinct.map(({ task, lane, dueAt = write.now }) => [
+      write.userId,
+      task,
+      lane,
+      dueAt,
+      Math.max(write.nextTicket(), dueAt),
+    ]),
+    onConflict: `ON CONFLICT (user_id, task, lane) DO UPDATE SET
+      due_at = CASE WHEN job.failure IS NULL AND excluded.due_at < job.due_at THEN excluded.due_at ELSE job.due_at END,
+      ticket = CASE WHEN job.ticket < excluded.ticket THEN job.ticket ELSE excluded.ticket END,
+      woken_for = CASE WHEN job.woken_for < excluded.due_at THEN job.woken_for ELSE excluded.due_at END`,
+  });
 }
 
 /** `seqs` holds the records of this same write, and is filled in with the others. */
@@ -47,9 +50,7 @@ export async function addChores(
     onConflict:
       "ON CONFLICT (user_id, record_id, task) DO UPDATE SET failure = excluded.failure, closes = excluded.closes",
   });
-  if (failure) return;
-  for (const job of new Map(chores.map((chore) => [chore.task + chore.lane, chore])).values())
-    await wakeJob(write, job);
+  if (!failure) await wakeJobs(write, chores);
 }
 
 export async function usesIndex(sql: Sql): Promise<boolean> {
@@ -68,7 +69,7 @@ export async function addIndexChores(write: UserWrite, recordIds: readonly strin
     rows: recordIds.map((recordId) => [userId, "index", recordId, "", 0, 0, now]),
     onConflict: "ON CONFLICT (user_id, record_id, task) DO UPDATE SET seq = chore.seq + 1",
   });
-  await wakeJob(write, { task: "index", lane: "" });
+  await wakeJobs(write, [{ task: "index", lane: "" }]);
 }
 
 /** Marks the last turn that waits in a conversation as the end of its event. */
@@ -81,5 +82,5 @@ export async function closeOpenEvent(write: UserWrite, conversationId: string): 
     write.userId,
     conversationId,
   );
-  if (closed > 0) await wakeJob(write, { task: "extract", lane: conversationId });
+  if (closed > 0) await wakeJobs(write, [{ task: "extract", lane: conversationId }]);
 }
