@@ -7,13 +7,16 @@ export interface PackedVector {
 /** A quarter of the size of floats, and it moves a cosine by about a thousandth. */
 export function packVector(vector: Float32Array): PackedVector {
   let largest = 0;
-  for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i] as number));
+  for (let i = 0; i < vector.length; i++) {
+    const size = Math.abs(vector[i] as number);
+    if (size > largest) largest = size;
+  }
   const values = new Int8Array(vector.length);
   if (largest === 0) return { values, scale: 0 };
   const step = 127 / largest;
   let squares = 0;
   for (let i = 0; i < vector.length; i++) {
-    const value = Math.round((vector[i] as number) * step);
+    const value = Math.floor((vector[i] as number) * step + 0.5);
     values[i] = value;
     squares += value * value;
   }

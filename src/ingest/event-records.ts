@@ -1,4 +1,4 @@
-import { hashOf } from "../domain/hash.js";
+import { idNear } from "../domain/hash.js";
 import { byTime, type Entry, type MemoryEvent, type Turn, type Unsaved } from "../domain/records.js";
 import { countTokens } from "../language/tokens.js";
 import type { EntryDraft, ExtractionRequest, Extractor } from "../ports/extractor.js";
@@ -20,7 +20,7 @@ function entryRecord({ turns, saw: _, ...draft }: EntryDraft, event: Unsaved<Mem
     ...draft,
     ...cited,
     // Not of the event, so that a correction still finds the entry after a neighbouring turn is forgotten.
-    id: hashOf("entry", cited.cites, draft.text),
+    id: idNear(cited.cites[0] as string, "entry", cited.cites, draft.text),
     tokens: countTokens(draft.text),
     eventId: event.id,
     conversationId: event.conversationId,
@@ -38,7 +38,7 @@ function eventRecord(turns: readonly Turn[], inView: readonly Turn[], madeBy: st
     kind: "event",
     ...cited,
     // `seen` is part of the id, so work that was begun on this event cannot commit once one of those is forgotten.
-    id: hashOf("event", cited.cites, seen, madeBy),
+    id: idNear(cited.cites[0] as string, "event", cited.cites, seen, madeBy),
     text,
     tokens: countTokens(text),
     conversationId: (turns[0] as Turn).conversationId,

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { hashOf } from "../domain/hash.js";
+import { hashOf, idNear } from "../domain/hash.js";
 import { invalidInput } from "../domain/memory-error.js";
 import type { Metadata, Role, Turn, TurnTrace, Unsaved } from "../domain/records.js";
-import type { Moment } from "../domain/time.js";
+import { DAY_MS, type Moment } from "../domain/time.js";
 import { choresFor } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import { noteLlmUse } from "../engine/llm-policy.js";
@@ -79,7 +79,7 @@ function newTurn(
   now: number,
 ): Unsaved<Turn> {
   const { speaker, role, text, said, metadata } = incoming;
-  const id = hashOf(batch.userId, key);
+  const id = idNear(hashOf(batch.conversationId, said && Math.floor(said.at / DAY_MS)), batch.userId, key);
   const dates = batch.dryRun ? [] : findDates(text, said);
   return {
     kind: "turn",

@@ -27,9 +27,11 @@ const EMPTY = wordSet(`
   together told tomorrow tonight tons took totally true truly try trying u ur wait wanna want wanted way ways week well
   went whole wish woah world ya yay year yep yesterday yup hours minutes months mornings nights weeks years`);
 
+const EMOJI = /^\p{Extended_Pictographic}/u;
+
 /** Of a word as `words` gives it. */
 export function hasSubstance(word: string): boolean {
-  return !EMPTY.has(word) && !SENTIMENT.has(word) && termOf(word) !== "" && !/^\p{Extended_Pictographic}/u.test(word);
+  return termOf(word) !== "" && !EMPTY.has(word) && !SENTIMENT.has(word) && !(word > "z" && EMOJI.test(word));
 }
 
 /** The terms that say what a text is about. */

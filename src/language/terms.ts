@@ -25,6 +25,10 @@ function fold(text: string): string {
   return bare.replace(/[ßøæœłđı]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
 }
 
+function withoutContractions(text: string): string {
+  return text.includes("'") || text.includes("’") ? text.replace(CONTRACTION, "") : text;
+}
+
 function splitUnspaced(run: string): string[] {
   segmenter ??= new Intl.Segmenter("und", { granularity: "word" });
   return Array.from(segmenter.segment(run), ({ segment }) => segment);
@@ -32,8 +36,8 @@ function splitUnspaced(run: string): string[] {
 
 /** Every word and emoji of a text, in lower case, without accents and without endings such as "'s". */
 export function words(text: string): string[] {
-  if (!NOT_ASCII.test(text)) return text.toLowerCase().replace(CONTRACTION, "").match(ASCII_WORD) ?? [];
-  const pieces = fold(text).replace(CONTRACTION, "").matchAll(PIECE);
+  if (!NOT_ASCII.test(text)) return withoutContractions(text.toLowerCase()).match(ASCII_WORD) ?? [];
+  const pieces = withoutContractions(fold(text)).matchAll(PIECE);
   return Array.from(pieces).flatMap(([piece, unspaced]) => (unspaced ? splitUnspaced(unspaced) : piece));
 }
 

@@ -19,7 +19,7 @@ const SCALE_BYTES = 4;
 
 export function recordRow(userId: string, record: Unsaved, seq: number): SqlValue[] {
   const turn = "key" in record ? record : undefined;
-  const body = JSON.stringify({ ...record, seq: undefined });
+  const body = JSON.stringify("seq" in record ? { ...record, seq: undefined } : record);
   return [userId, seq, record.id, record.kind, turn?.conversationId ?? null, turn?.key ?? null, body];
 }
 
