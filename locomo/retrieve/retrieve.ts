@@ -24,7 +24,7 @@ export interface Retrieval {
 }
 
 /** `null` stands for no cap. */
-export function budgetsOf(preset: Preset, maxTokens: number): (number | null)[] {
+function budgetsOf(preset: Preset, maxTokens: number): (number | null)[] {
   return hasTokenCap(preset) ? [...new Set([...BUDGETS, maxTokens])].sort((a, b) => a - b) : [null];
 }
 

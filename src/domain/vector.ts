@@ -23,10 +23,6 @@ export function packVector(vector: Float32Array): PackedVector {
   return { values, scale: Math.fround(1 / Math.sqrt(squares)) };
 }
 
-export function unpackVector({ values, scale }: PackedVector): Float32Array {
-  return Float32Array.from(values, (value) => value * scale);
-}
-
 export function cosine(a: PackedVector, b: PackedVector): number {
   let dot = 0;
   for (let i = 0; i < a.values.length; i++) dot += (a.values[i] as number) * (b.values[i] as number);

@@ -2,7 +2,6 @@ import type { MemoryEvent, Unsaved } from "../domain/records.js";
 import type { Chore, JobKey } from "../ports/store.js";
 
 export const EMBED_JOB: JobKey = { task: "embed", lane: "" };
-export const INDEX_JOB: JobKey = { task: "index", lane: "" };
 export const SUMMARIZE_JOB: JobKey = { task: "summarize", lane: "" };
 export const EXPIRE_JOB: JobKey = { task: "expire", lane: "" };
 export const UPKEEP_JOB: JobKey = { task: "upkeep", lane: "" };

@@ -60,7 +60,6 @@ export interface Change {
   /** Overwrites records in place. One that no longer has text loses its vectors and chores. */
   replace?: readonly MemoryRecord[];
   put?: readonly Unsaved[];
-  dropVectors?: readonly string[];
   /** Under a lease, the change is refused if the store has moved to another embedder. */
   vectors?: readonly RecordVectors[];
   /** Chores that this change completes. It is refused unless all are still owed. */

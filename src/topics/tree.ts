@@ -60,7 +60,7 @@ export function subtree(node: TopicNode): Set<TopicNode> {
 }
 
 /** A node and all above it. */
-export function lineage(node: TopicNode): Set<TopicNode> {
+function lineage(node: TopicNode): Set<TopicNode> {
   return reach(node, ({ parents }) => parents);
 }
 

@@ -40,8 +40,8 @@ async function checkConditions({ sql, dialect, userId }: UserWrite, change: Chan
   }
 }
 
-async function removeData(write: UserWrite, { remove = [], replace = [], dropVectors = [] }: Change): Promise<void> {
-  if (remove.length + replace.length + dropVectors.length === 0) return;
+async function removeData(write: UserWrite, { remove = [], replace = [] }: Change): Promise<void> {
+  if (remove.length + replace.length === 0) return;
   const { sql, userId } = write;
   write.newEpoch();
   const gone = [...remove, ...replace.filter((record) => !isRecallable(record)).map(({ id }) => id)];
@@ -51,7 +51,7 @@ async function removeData(write: UserWrite, { remove = [], replace = [], dropVec
   const dropped = await sql.all<{ record_id: string }>(
     "DELETE FROM eventmem_vectors WHERE user_id = ? AND record_id IN (?) RETURNING record_id",
     userId,
-    [...gone, ...dropVectors],
+    gone,
   );
   await addIndexChores(
     write,
