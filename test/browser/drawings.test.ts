@@ -142,7 +142,7 @@ test("a large memory is folded and sampled, says so, and still draws the selecti
 
   const page = await show(memory, `/graph#by=summary&item=${leftOut.id}`);
   await page.getByRole("treeitem", { selected: true }).waitFor();
-  expect(await page.getByRole("note").textContent()).toContain("Showing the latest 120 events");
+  expect(await page.getByRole("note").textContent()).toContain("Showing the latest 60 events");
   expect(await page.getByRole("treeitem").count()).toBeLessThan(60);
   await page.getByRole("link", { name: "Clusters" }).click();
   await page.getByText("Showing a random sample: 1,201 of 1,300 entries").waitFor();

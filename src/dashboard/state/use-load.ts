@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 export interface Load<Data> {
   /** The last answer stays while the next is awaited, so that nothing flickers. */
@@ -19,7 +19,7 @@ export function refresh(): void {
 export function useLoad<Data>(load: () => Promise<Data>, inputs: unknown[]): Load<Data> {
   const key = JSON.stringify([revision.value, inputs]);
   const [settled, setSettled] = useState<{ key?: string; data?: Data; error?: Error }>({});
-  useEffect(() => {
+  useLayoutEffect(() => {
     let isWanted = true;
     load().then(
       (data) => isWanted && setSettled({ key, data }),

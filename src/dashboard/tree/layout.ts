@@ -49,12 +49,6 @@ const OPTIONS = {
 
 let elk: InstanceType<typeof ELK> | undefined;
 
-/** The worker takes a moment to start, so the view calls this while its data is on the way. */
-export function startLayoutWorker(): InstanceType<typeof ELK> {
-  elk ??= new ELK({ workerUrl, algorithms: ["layered"] });
-  return elk;
-}
-
 function elkNodeOf({ id, node }: Row): ElkNode {
   const { width, height } = SIZES[node?.kind ?? "more"];
   const ports = Object.entries({ first: 0, further: FURTHER_PORT_DROP }).flatMap(([kind, drop]) => [
@@ -67,7 +61,8 @@ function elkNodeOf({ id, node }: Row): ElkNode {
 export async function layOut(rows: Row[]): Promise<Layout> {
   const edges = parentEdges(rows);
   const firstChildren = new Set(rows.filter(({ parent }, at) => parent === rows[at - 1]?.id).map(({ id }) => id));
-  const graph: ElkNode = await startLayoutWorker().layout({
+  elk ??= new ELK({ workerUrl, algorithms: ["layered"] });
+  const graph: ElkNode = await elk.layout({
     id: "lineage",
     layoutOptions: OPTIONS,
     children: rows.map(elkNodeOf),
@@ -85,4 +80,10 @@ export async function layOut(rows: Row[]): Promise<Layout> {
   });
   const boxes = new Map(graph.children?.map((child) => [child.id, child as Box]));
   return { rows, boxes, routes, width: graph.width ?? 0, height: graph.height ?? 0 };
+}
+
+/** ELK's first layout takes far longer than later ones, so the view has it do a small one while data is on the way. */
+export function warmUpLayout(): void {
+  const row = (id: string, parent: string): Row => ({ id, parent, level: 1, isOpen: false, count: 0 });
+  if (!elk) void layOut([row("a", ""), row("b", "a"), row("c", "a")]);
 }

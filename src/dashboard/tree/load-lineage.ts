@@ -8,7 +8,7 @@ import { Lineage, type LineageNode } from "./lineage.js";
 
 const ENTRIES_IN_ALL = 2000;
 const ENTRIES_A_TOPIC = { min: 3, max: 1000 };
-const EVENTS = 120;
+const EVENTS = 60;
 const LATEST_FACTS = 300;
 const LABEL_CHARS = 200;
 const UNSUMMARISED: LineageNode = { id: "unsummarised", kind: "group", label: "No summary yet", parents: [] };

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Choice, DateField, ViewHeader } from "../parts/controls.js";
 import { Stage } from "../parts/stage.js";
 import { Loaded, NoEntries } from "../parts/states.js";
 import { adjust, listSetting, setting } from "../state/link.js";
 import { selection } from "../state/selection.js";
 import { useLoad } from "../state/use-load.js";
-import { layOut, startLayoutWorker } from "./layout.js";
+import { layOut, warmUpLayout } from "./layout.js";
 import { Legend } from "./legend.js";
 import type { Lineage } from "./lineage.js";
 import { lineageBySummary, lineageByTopic } from "./load-lineage.js";
@@ -72,7 +72,7 @@ function Tree({ userId, by }: { userId: string; by: "topic" | "summary" }): VNod
 
 export function TreeView({ userId }: { userId: string }): VNode {
   const by = setting("by") === "summary" ? "summary" : "topic";
-  useEffect(() => void startLayoutWorker(), []);
+  useLayoutEffect(warmUpLayout, []);
   return (
     <div class="page wide">
       <ViewHeader title="Tree" hint="Where each fact and relation is filed, and what it came from.">
