@@ -59,11 +59,6 @@ export function subtree(node: TopicNode): Set<TopicNode> {
   return reach(node, ({ children }) => children);
 }
 
-/** A node and all above it. */
-function lineage(node: TopicNode): Set<TopicNode> {
-  return reach(node, ({ parents }) => parents);
-}
-
 /** A user's topics: those that entries are filed under, those that are described, and all their ancestors. */
 export class TopicTree implements Projection {
   readonly nodes = new Map<string, TopicNode>();
