@@ -1,11 +1,11 @@
-import { readFileSync } from "node:fs";
 import type { Memory } from "../../src/index.js";
+import { fixture, padded } from "./padding.js";
 
 const MINUTE = 60_000;
 
 /** Reads one of test/fixtures/recall/, whose README gives the format. */
 export function readChat(name: string) {
-  const text = readFileSync(new URL(`../fixtures/recall/${name}.txt`, import.meta.url), "utf8");
+  const text = padded(fixture(name));
   const messages = [];
   const questions = [];
   let at = 0;
@@ -23,8 +23,8 @@ export function readChat(name: string) {
   return { messages, questions, now: new Date(at + 24 * 60 * MINUTE) };
 }
 
-/** The mean share of each question's evidence that its context quotes, and the questions that missed some. */
-export async function evidenceRecall(memory: Memory, name: string, options: object) {
+/** The mean share of each question's evidence that its context quotes, in part or `whole`, and the questions that missed some. */
+export async function evidenceRecall(memory: Memory, name: string, options: object, whole = false) {
   const { messages, questions, now } = readChat(name);
   await memory.add(messages, { userId: name });
   await memory.flush({ userId: name });
@@ -32,7 +32,9 @@ export async function evidenceRecall(memory: Memory, name: string, options: obje
   let sum = 0;
   for (const { question, evidence } of questions) {
     const { items } = await memory.recall(question, { userId: name, now, ...options });
-    const quoted = items.filter(({ kind }) => kind === "turn").map(({ sources }) => sources[0]!.turnId);
+    const quoted = items
+      .filter(({ kind, excerpt }) => kind === "turn" && (!whole || excerpt === undefined))
+      .map(({ sources }) => sources[0]!.turnId);
     const share = evidence.filter((id) => quoted.includes(id)).length / evidence.length;
     if (share < 1) missed.push(question);
     sum += share;

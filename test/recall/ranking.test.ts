@@ -56,6 +56,30 @@ test('"I" favours the user, and "you said" the assistant', async () => {
   expect((await found("Which trip did you suggest to me?"))[0]).toBe("A trip to Tromsø.");
 });
 
+test.each([
+  ["Can you recommend a trip?", "user"],
+  ["In our last chat about my holiday. Which trip came out best?", "assistant"],
+  ["Which trip was in your list?", "assistant"],
+  ["You asked me about a trip. What did I say?", "user"],
+  ["Remind me where my trip goes", undefined],
+])("%s is after the words of: %s", async (query, role) => {
+  const { memory } = await searching([{ role: "user", content: "A trip to Bergen." }]);
+  const { trace } = await memory.search(query, { userId, explain: true });
+  expect(trace!.question.speakers).toEqual(role ? [role] : []);
+});
+
+test("leaves out of a question what its evidence would not hold", async () => {
+  const { memory } = await searching([said("Kat", "I rode a horse at Easter.", "2024-04-01")]);
+  const read = async (query: string) => (await memory.search(query, { userId, explain: true })).trace!.question;
+  expect(await read("How many times did Katarzyna Nowak ride in total?")).toMatchObject({
+    speakers: ["kat"],
+    terms: ["ride"],
+  });
+  expect((await read("Who gave Kat Easter eggs?")).terms).toContain("easter");
+  expect((await read("Any ideas for a ride today?")).dates).toEqual([]);
+  expect((await read("Any ideas like those of last week?")).dates).toHaveLength(1);
+});
+
 test("reads dates in a question, from `now` where they are relative", async () => {
   const { found } = await searching([
     said("Ana", "I cooked risotto.", "2023-06-14"),

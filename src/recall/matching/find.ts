@@ -8,6 +8,7 @@ import { askedAt } from "../reading/now.js";
 import { type Question, readQuestion } from "../reading/question.js";
 import { type Timeline, timelineOf } from "../timeline.js";
 import { findMeanings, type Meaning } from "./meanings.js";
+import { findUnembedded } from "./unembedded.js";
 import { WordIndex } from "./word-index.js";
 import { WordMatches } from "./word-matches.js";
 
@@ -29,6 +30,7 @@ export interface Found {
   cues: Cues;
   words: WordMatches;
   meanings: readonly Meaning[];
+  lacksVector(doc: number): boolean;
   /** How many records each way of finding them may bring. */
   breadth: number;
   /** Nothing else may be a candidate or add to one's score. */
@@ -87,6 +89,7 @@ export async function find(engine: Engine, input: QuestionInput, { count, narrow
     cues,
     words,
     meanings,
+    lacksVector: await findUnembedded(engine, { view, timeline, words, meanings }),
     breadth,
     admits,
     warnings: warning ? [warning] : [],

@@ -54,12 +54,14 @@ function seedsByMeaning({ view, timeline, meanings, breadth, admits }: Found, cl
 }
 
 /** A turn is searchable before it is embedded. Until then its words stand in for its vector. */
-function coverForMissingVectors({ view, words }: Found, wordSeeds: number[], closeness: Float32Array): void {
-  const table = view.vectors.entries;
-  if (table.size === 0) return;
+function coverForMissingVectors(
+  { view, words, lacksVector }: Found,
+  wordSeeds: number[],
+  closeness: Float32Array,
+): void {
   for (const doc of wordSeeds) {
     const record = view.records[doc] as Recallable;
-    if (closeness[doc] !== 0 || record.kind === "summary" || table.get(record.id)) continue;
+    if (closeness[doc] !== 0 || record.kind === "summary" || !lacksVector(doc)) continue;
     closeness[doc] = words.total(doc) / words.perfect;
   }
 }

@@ -96,6 +96,12 @@ function recentTurns({ timeline, scope }: Found, recent: Limits["recent"]): Reca
   return timeline.latest(conversationId, turns, (turn) => statementPasses(turn, within));
 }
 
+/** A long reply is poor value per token, so one that is asked for has to go in first. */
+function bestOf({ question }: Found, evidence: readonly Ranked[]): Recallable | undefined {
+  const reply = question.role === "assistant" ? evidence.find(({ signals }) => signals.speaker === 1) : undefined;
+  return (reply ?? evidence[0])?.record;
+}
+
 /** Spends the budget: on working memory, on summaries for a broad question, then on evidence by value per token. */
 export function pack(found: Found, ranked: readonly Ranked[], { maxTokens, recent }: Limits): Context {
   const packer = new Packer(found, maxTokens);
@@ -106,7 +112,7 @@ export function pack(found: Found, ranked: readonly Ranked[], { maxTokens, recen
 
   packer.takeRecent(latest, maxTokens * SHARE.recent);
   if (found.question.broad) packer.takeSummaries(ranked.filter(isSummary));
-  const best = evidence[0]?.record;
+  const best = bestOf(found, evidence);
   if (best) {
     const reason = "the best match";
     if (packer.whole(best, reason) || packer.part(best, reason, maxTokens / 3)) packer.withCurrent(best);

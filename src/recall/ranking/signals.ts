@@ -51,6 +51,7 @@ function turnSignals({ question, cues, index }: Found, place: Place, match: Matc
     meaningInSitting: match.meaningInSitting,
     summary: match.summary,
     speaker: Number(saidByThem),
+    otherRole: Number(cues.saidByTheOther(place)),
     mentioned: Number(!saidByThem && match.words + match.meaning > 0 && cues.namesThem(turn)),
     onTheDate: Number(saidSoonAfter === 1 || cues.tellsOfThen(turn.dates)),
     soonAfterTheDate: saidSoonAfter,
@@ -60,7 +61,8 @@ function turnSignals({ question, cues, index }: Found, place: Place, match: Matc
     asks: Number(traits.asks),
     opensSitting: 1 / (1 + place.tokensSincePause / OPENING_TOKENS),
     news,
-    keywords: question.keywords ? match.words : 0,
+    // Replies on one subject share their surroundings, so only their own words tell them apart.
+    keywords: question.keywords || question.role === "assistant" ? match.words : 0,
   };
 }
 

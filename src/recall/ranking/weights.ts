@@ -27,6 +27,7 @@ const CHOSEN = {
   words: 1,
   keywords: 4,
   mentioned: 1.5,
+  otherRole: -2,
   summary: 0.5,
   overview: 4,
   distilled: 1.5,

@@ -28,6 +28,12 @@ export class Cues {
     return role === undefined ? speakers.includes(traits.speaker) : (turn.role ?? traits.speaker) === role;
   }
 
+  /** The assistant's turn where the user's words are asked for, or the other way round. */
+  saidByTheOther({ traits, turn }: Place): boolean {
+    const { role } = this.question;
+    return role !== undefined && (turn.role ?? traits.speaker) === (role === "user" ? "assistant" : "user");
+  }
+
   /** Whether it speaks of one of them in the third person. */
   namesThem({ text }: Recallable): boolean {
     return this.#names.some(({ named, addressed }) => named.test(text) && !addressed.test(text));

@@ -1,9 +1,10 @@
 import type { DateMention, DateRange, Role } from "../../domain/records.js";
-import { DAY_MS, type Moment } from "../../domain/time.js";
+import { DAY_MS, localDate, type Moment } from "../../domain/time.js";
 import { findDates } from "../../language/dates.js";
 import { terms } from "../../language/terms.js";
 import type { WordIndex } from "../matching/word-index.js";
 import type { Timeline } from "../timeline.js";
+import { roleAskedFor, wantsAdvice } from "./roles.js";
 import { findNames, type NameMention } from "./speakers.js";
 
 const DATES_MAX = 4;
@@ -17,14 +18,12 @@ const OVERVIEW =
   /\b(?:summar(?:y|i[sz]e)|sum up|overview|recap|catch me up|fill me in|update me|big picture|tell me (?:all )?about|what(?:['’]s| is| has) (?:new|going on|been going on|been happening|happened)|what happened with)\b/gi;
 const HOW_IT_GOES =
   /(?<=\bhow(?:['’]s| has| have| is| are| did| was)\b.{0,80})\b(?:going|gone|go|coming along|progress(?:ed|ing)?|evolved?|developed|changed?|been|doing|turn(?:ed)? out)(?= ?(?:lately|recently|overall|so far|over |since |this |with |for |[?.]|$))|\bbeen up to\b/gi;
-const ABOUT_ASSISTANT =
-  /\b(?:did you|you(?:['’]d| had| have|['’]ve)? (?:\w+[^e ]ed|said|told|gave|wrote|made|sent)|your (?:advice|answer|suggestions?|recommendations?))\b/i;
-const ABOUT_AN_EXCHANGE =
-  /\b(?:(?:previous|earlier|last|our) (?:chat|conversation|discussion)|we (?:discussed|talked))\b/i;
 /** Words about remembering, which what is remembered does not hold. */
 const PREAMBLE =
-  /\b(?:remind me|(?:do|can) you (?:remember|recall)|I was wondering|(?:previous|earlier|last) (?:chat|conversation|discussion))\b/gi;
-const ABOUT_USER = /\b(?:i|my|me|mine|we|our)\b/i;
+  /\b(?:remind me|(?:do|can) you (?:remember|recall)|you (?:sa(?:y|id)|tell|told|g[ia]ve|(?:mention|recommend|suggest)(?:ed)?|provided?)|I was wondering|(?:previous|earlier|last) (?:chat|conversation|discussion))\b/gi;
+/** Words that ask for a count or a span of time, which its evidence does not hold either. */
+const RECKONING =
+  /\bhow many(?: different| times| (?:days|weeks|months|years)(?: ago| (?:have |had )?passed)?)?\b|\b(?:in total|altogether)\b/gi;
 /** A month, a day of one or a season, with nothing to say of which year. */
 const IN_ANY_YEAR =
   /^(?!.*\b(?:last|next|this|ago|\d{4})\b).*\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|fall|winter)/i;
@@ -52,11 +51,6 @@ function replaceNames(query: string, mentions: NameMention[], by: (mention: Name
   return mentions.reduceRight((text, one) => text.slice(0, one.start) + by(one) + text.slice(one.end), query);
 }
 
-function roleAskedFor(query: string): Role | undefined {
-  if (ABOUT_ASSISTANT.test(query)) return "assistant";
-  return ABOUT_USER.test(query) && !ABOUT_AN_EXCHANGE.test(query) ? "user" : undefined;
-}
-
 /** "In June" may be any June in which something was said. */
 function rangesOf({ phrase, from, to }: DateMention, timeline: Timeline): DateRange[] {
   if (!IN_ANY_YEAR.test(phrase)) return [{ from, to }];
@@ -68,12 +62,15 @@ function rangesOf({ phrase, from, to }: DateMention, timeline: Timeline): DateRa
 
 export function readQuestion(query: string, now: Moment, people: { timeline: Timeline; index: WordIndex }): Question {
   const mentions = findNames(query, people);
-  const dates = findDates(query, now).slice(0, DATES_MAX);
+  const dates = findDates(query, now)
+    .filter(({ to }) => !wantsAdvice(query) || to < localDate(now))
+    .slice(0, DATES_MAX);
   const nameless = replaceNames(query, mentions, () => " ");
   const subject = nameless.replace(HOW_IT_GOES, " ").replace(OVERVIEW, " ");
   const broad = subject !== nameless;
   const spelt = dates.filter(({ phrase }) => /\d{4}/.test(phrase) && phrase.length > 4);
-  const own = terms(spelt.reduce((text, { phrase }) => text.replace(phrase, " "), subject.replace(PREAMBLE, " ")));
+  const wording = subject.replace(PREAMBLE, " ").replace(RECKONING, " ");
+  const own = terms(spelt.reduce((text, { phrase }) => text.replace(phrase, " "), wording));
   const keywords = !broad && !IS_SENTENCE.test(query);
   const isNameAlone = own.length === 0 && !broad;
   return {

@@ -1,10 +1,11 @@
-import { termOf, words } from "../../language/terms.js";
+import { termOf, terms, words } from "../../language/terms.js";
 import { docOfPosting, type WordIndex } from "../matching/word-index.js";
 import type { Place, Timeline } from "../timeline.js";
 
 const NAME = /(?:\bthe (?:user|assistant)\b|\p{L}[\p{L}\p{M}\p{N}]*)(?:['’]s\b)?/giu;
 const RUNS_TOGETHER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 const POSSESSIVE = /['’]s$/i;
+const SURNAME = /^ (\p{Lu}[\p{L}\p{M}-]+)(['’]s\b)?/u;
 const GREETING = "(?:hey+|hi+|hiya|hello|morning|evening|night|bye|thanks|thank you|dear|hola|hallo|salut|ciao)";
 const SHORT_FORM_LETTERS = 3;
 /** Enough to tell whether a name is used to someone or about someone. */
@@ -78,12 +79,16 @@ function speakersNamed(word: string, capitalised: boolean, { nameParts }: Timeli
   return [...nameParts].filter(([, parts]) => parts.some(fits)).map(([name]) => name);
 }
 
+function isShortFor(short: string, name: string): boolean {
+  return short.length >= SHORT_FORM_LETTERS && name.startsWith(short);
+}
+
 function speakersNicknamed(written: string, word: string, people: People): string[] {
   const bearer = bearerOf(written, termOf(word), people);
   if (bearer) return [bearer];
-  if (word.length < SHORT_FORM_LETTERS || people.index.postings(termOf(word)).length > 0) return [];
+  if (people.index.postings(termOf(word)).length > 0) return [];
   return [...people.timeline.nameParts]
-    .filter(([, parts]) => parts.some((part) => part.startsWith(word)))
+    .filter(([, parts]) => parts.some((part) => isShortFor(word, part) || isShortFor(part, word)))
     .map(([name]) => name);
 }
 
@@ -108,6 +113,13 @@ function joined(mentions: NameMention[]): NameMention[] {
   return whole;
 }
 
+/** A capitalised word that follows a name, and that nobody has used, is a surname that the chat does without. */
+function withSurname(mention: NameMention, query: string, index: WordIndex): NameMention {
+  const [written, surname = "", possessive] = SURNAME.exec(query.slice(mention.end)) ?? [];
+  if (!written || mention.possessive || terms(surname).every((term) => index.postings(term).length > 0)) return mention;
+  return { ...mention, end: mention.end + written.length, possessive: possessive !== undefined };
+}
+
 /** Where a query names speakers: in full, by part of their name, by a short form of it, or by what others call them. */
 export function findNames(query: string, people: People): NameMention[] {
   const { timeline } = people;
@@ -128,5 +140,7 @@ export function findNames(query: string, people: People): NameMention[] {
     const mention = { start, end: start + written.length, possessive: POSSESSIVE.test(written), speakers };
     return speakers.length > 0 ? mention : [];
   });
-  return joined(mentions);
+  return joined(mentions).map((mention, at, all) =>
+    withSurname(mention, query.slice(0, all[at + 1]?.start), people.index),
+  );
 }

@@ -1,0 +1,25 @@
+import type { Recallable } from "../../domain/records.js";
+import type { Engine } from "../../engine/engine.js";
+import { bestDocs } from "./best.js";
+import type { Found } from "./find.js";
+
+const TURNS_CHECKED = 20;
+
+/**
+ * Gives a test of whether a record still waits for its vector. With a vector server the view holds no vectors, so the
+ * store is asked. Turns are embedded in order, which leaves only those after the server's latest hit in doubt.
+ */
+export async function findUnembedded(
+  { vectors, store }: Pick<Engine, "vectors" | "store">,
+  { view, timeline, words, meanings }: Pick<Found, "view" | "timeline" | "words" | "meanings">,
+): Promise<(doc: number) => boolean> {
+  const idOf = (doc: number): string => (view.records[doc] as Recallable).id;
+  if (!vectors.index || meanings.length === 0) return (doc) => !view.vectors.entries.get(idOf(doc));
+  const latest = meanings.reduce((last, { recordId }) => Math.max(last, timeline.placeOf(recordId)?.doc ?? -1), -1);
+  const inDoubt = words.docs.filter((doc) => doc > latest);
+  const isTurn = (doc: number): boolean => timeline.places[doc] !== undefined;
+  const missing = new Set(bestDocs(inDoubt, TURNS_CHECKED, (doc) => words.total(doc), isTurn).map(idOf));
+  const stored = missing.size > 0 ? await store.records.vectors(view.userId, [...missing]) : [];
+  for (const { recordId } of stored) missing.delete(recordId);
+  return (doc) => missing.has(idOf(doc));
+}
