@@ -41,8 +41,6 @@ export function formatTrace(trace: Trace | undefined): string {
     "",
     "Chosen",
     ...trace.items.map(formatScore),
-    "",
-    "Left out",
-    ...leftOut,
+    ...(leftOut.length > 0 ? ["", "Left out", ...leftOut] : []),
   ].join("\n");
 }

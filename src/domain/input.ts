@@ -80,5 +80,5 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   const result = schema.safeParse(input, { reportInput: true });
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, 3).map((issue) => describeIssue(issue));
-  throw invalidInput(`${call}: ${problems.join("; ")}.`, "Correct it and try again; nothing was stored.");
+  throw invalidInput(`${call}: ${problems.join("; ")}.`, "Correct it and try again; nothing was changed.");
 }

@@ -33,6 +33,8 @@ const message = z
     tool_calls: z.unknown().optional(),
     function_call: z.unknown().optional(),
     at: time.nullish().describe("When it was said. Now, if left out."),
+    createdAt: time.nullish().describe("Another name for `at`."),
+    timestamp: time.nullish().describe("Another name for `at`."),
     id: identifier.nullish().describe("Decides whether the message is a duplicate within its conversation."),
   })
   .refine((one) => [one.content, one.parts, one.tool_calls, one.function_call].some((held) => held !== undefined), {
@@ -77,14 +79,15 @@ function speechIn({ clock, settings }: Engine, input: z.output<typeof addInput>)
   return input.messages.flatMap((one) => {
     const name = one.speaker ?? one.name;
     const role = one.role ?? (name ? undefined : "user");
+    const at = one.at ?? one.createdAt ?? one.timestamp;
     const text = withoutContexts(textOf(one.content ?? one.parts));
     if ((role && role !== "user" && role !== "assistant") || text.trim() === "") return [];
     return {
       speaker: name ?? (role as string),
       role,
       text,
-      said: one.at ? readMoment(one.at, settings.timeZone) : arrival,
-      saidOnArrival: !one.at,
+      said: at ? readMoment(at, settings.timeZone) : arrival,
+      saidOnArrival: !at,
       id: one.id ?? undefined,
       metadata: input.metadata,
     };

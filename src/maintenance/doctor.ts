@@ -89,7 +89,7 @@ async function checkEmbedder({ vectors, closing }: Engine): Promise<Finding> {
 
 async function checkIndex({ vectors, store }: Engine, only: string | undefined, passages: number): Promise<Finding> {
   if (!vectors.index) {
-    if (!(await vectors.storeUsesServer())) return ok("Embedded.");
+    if (!(await vectors.storeUsesServer())) return ok("In the process, with no server.");
     return warning("The store keeps its index on Qdrant, and this process has no qdrant option to check it with.");
   }
   const { server } = vectors.index;

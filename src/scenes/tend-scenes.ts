@@ -6,7 +6,7 @@ import { sceneMapOf } from "./scene-map.js";
 import { curateOnSchedule } from "./scheduled-curation.js";
 
 /** Fewer are clustered on reading in less time than storing the result takes. */
-const ENTRIES_WORTH_STORING = 20;
+const ENTRIES_WORTH_STORING = 12;
 const WAIT_FOR_VECTORS_MS = 30_000;
 
 /** Until the number of entries has drifted, this only counts them, and loads no view. */

@@ -74,6 +74,22 @@ test("a time with no offset is read in the store's zone, also across a change of
   ]);
 });
 
+test("a message's time may be called createdAt or timestamp", async () => {
+  const memory = await open();
+  await memory.add(
+    [
+      { content: "a", createdAt: new Date("2021-01-01") },
+      { content: "b", timestamp: "2021-01-02" },
+    ],
+    ana,
+  );
+
+  expect((await listAll(memory, "turn")).map(({ saidAt }) => saidAt?.slice(0, 10))).toEqual([
+    "2021-01-01",
+    "2021-01-02",
+  ]);
+});
+
 test("an id decides what is a duplicate, within its conversation", async () => {
   const memory = await open();
   await memory.add({ id: "1", content: "Hello" }, ana);

@@ -67,6 +67,7 @@ async function runImport(paths: string[], flags: ImportFlags): Promise<void> {
     }
     if (report.added > 0) note("The turns can be searched now. Processing them; if stopped, the same command resumes.");
     await finishWork();
+    if (report.added > 0) note("Done.");
   });
 }
 

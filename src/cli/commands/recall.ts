@@ -59,7 +59,7 @@ export const recallCommand = budgetedCommand("recall", "print the evidence for a
   (words: string[], flags: RecallFlags) =>
     withSession(flags, {}, async ({ memory, show }) => {
       show(await memory.recall(words.join(" "), recallOptions(flags)), ({ context, trace }) => {
-        if (context === "") note("Nothing found.");
+        if (context === "") note(`Nothing found for the user "${flags.user}".`);
         return context + formatTrace(trace);
       });
     }),
