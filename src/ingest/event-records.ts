@@ -13,15 +13,27 @@ function citing(turns: readonly Turn[]): Pick<Entry, "cites" | "saidAt" | "utcOf
   return { cites: idsOf(turns), saidAt, utcOffset };
 }
 
-function entryRecord({ turns, saw: _, ...draft }: EntryDraft, event: Unsaved<MemoryEvent>): Unsaved<Entry> {
+function entryRecord(draft: EntryDraft, event: Unsaved<MemoryEvent>): Unsaved<Entry> {
+  const { kind, text, turns, subject, occurredAt, topic, slot, value, abstraction, importance } = draft;
   const { speaker, role } = turns.at(-1) as Turn;
-  const cited = citing(turns);
+  const { cites, saidAt, utcOffset } = citing(turns);
+  // Field by field, because spreads here were a measurable part of ingestion.
   return {
-    ...draft,
-    ...cited,
+    kind,
+    text,
+    subject,
+    occurredAt,
+    topic,
+    slot,
+    value,
+    abstraction,
+    importance,
+    cites,
+    saidAt,
+    utcOffset,
     // Not of the event, so that a correction still finds the entry after a neighbouring turn is forgotten.
-    id: idNear(cited.cites[0] as string, "entry", cited.cites, draft.text),
-    tokens: countTokens(draft.text),
+    id: idNear(cites[0] as string, "entry", cites, text),
+    tokens: countTokens(text),
     eventId: event.id,
     conversationId: event.conversationId,
     speaker,

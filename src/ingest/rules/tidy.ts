@@ -18,6 +18,8 @@ const CLOSERS =
   /(?:,? (?:lol|haha+|lmao|tbh|tho|btw|[:;]-?[()DP])|, (?:though|by the way|you know|of course|actually|anyway)| [-–—] can't wait)$/i;
 const DECORATION =
   /\*\*|__|\p{Extended_Pictographic}|[\u{1f3fb}-\u{1f3ff}]|\ufe0f|\u200d|\[(?:photo|image)[^\]]{0,400}\]?/giu;
+/** Most sentences are not, and this is much the quicker test. */
+const MAY_BE_DECORATED = /[*_[\x80-\uffff]/;
 const PLEASANT_HEAD =
   /^(?:thanks?|sorry|congrat\w+|glad|good|great|nice|hope|that's|sounds)\b[^,]{0,50}, (?:but |and )?(?=I\b|my\b)/i;
 const OPENING_NAME = /^(?:(?:I'm|I am|[Mm]y name is) )?([A-Za-zÀ-ž]+)(?:[,!] | - | and (?=I'm|I am)|[.!]?$)/;
@@ -49,7 +51,8 @@ function withoutAddress(text: string, speakers: readonly string[]): string {
 
 /** A sentence without emoji, full stop, and the words that only manage the conversation. */
 export function tidied(sentence: string, speakers: readonly string[]): string {
-  const bare = sentence.replace(DECORATION, "").replaceAll("’", "'").replace(/\s+/g, " ").trim();
+  const plain = MAY_BE_DECORATED.test(sentence) ? sentence.replace(DECORATION, "").replaceAll("’", "'") : sentence;
+  const bare = plain.replace(/\s{2,}|[^\S ]/g, " ").trim();
   const opened = withoutAddress(bare.replace(OPENERS, ""), speakers).replace(OPENERS, "").replace(PLEASANT_HEAD, "");
   return opened.replace(/[.!。！…, ]{1,20}$/, "").replace(CLOSERS, "");
 }
