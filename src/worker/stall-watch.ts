@@ -2,6 +2,9 @@ import { MemoryError } from "../domain/memory-error.js";
 import type { Engine } from "../engine/engine.js";
 
 const SAMPLE_MS = 2000;
+const LONGEST_SAMPLE_MS = 20_000;
+/** A look counts the whole backlog, so at a huge one it is taken less often, to leave the time to the work. */
+const WAIT_PER_LOOK_MS = 20;
 /** On top of one model call's timeout, so that a call that hung is tried again before the wait is given up. */
 const GRACE_MS = 8000;
 
@@ -21,6 +24,7 @@ export class StallWatch {
   readonly #controller = new AbortController();
   #cancelTimer: () => void = () => undefined;
   #lastSample = "";
+  #lookMs = 0;
 
   private constructor(
     private readonly engine: Engine,
@@ -43,7 +47,9 @@ export class StallWatch {
   /** Moves the deadline if anything has been done since the last look. */
   async look(): Promise<void> {
     const { store, clock, settings, reporter } = this.engine;
+    const started = clock.now();
     const { owed } = await store.ledger.census(this.userId);
+    this.#lookMs = clock.now() - started;
     const { calls } = await store.ledger.usage({ userId: this.userId, today: true });
     const sweep = await store.ledger.setting("sweep");
     const sample = JSON.stringify([owed, calls, sweep, reporter.downloadedBytes]);
@@ -72,7 +78,8 @@ export class StallWatch {
   }
 
   #sampleLater(): void {
-    if (!this.signal.aborted) this.#cancelTimer = this.engine.clock.after(SAMPLE_MS, () => void this.#sample());
+    const waitMs = Math.min(Math.max(SAMPLE_MS, this.#lookMs * WAIT_PER_LOOK_MS), LONGEST_SAMPLE_MS);
+    if (!this.signal.aborted) this.#cancelTimer = this.engine.clock.after(waitMs, () => void this.#sample());
   }
 
   async #sample(): Promise<void> {
