@@ -47,7 +47,7 @@ export async function atlas(engine: Engine, input: z.output<typeof atlasInput>):
   const { view, directions, clustersOf } = map;
   const standing = directions.entries
     .map((entry, row) => ({ id: entry.id, entry, row }))
-    .filter(({ id }) => !view.isRetired(id));
+    .filter(({ id }) => !view.retiredBy(id));
   const sample = [...new Set([...sampleOf(standing, limit), ...standing.filter(({ id }) => include.includes(id))])];
   const vectors = await principalComponents(directions.pick(sample.map(({ row }) => row)), COMPONENTS);
   const positionOf = ballLayout(map);

@@ -76,15 +76,15 @@ async function nearestByVectors(
   );
   if (vectors.length === 0) return undefined;
   const query = { collection: "entries", vector: centroid(vectors), limit: topK } as const;
-  const accept = (id: string): boolean => {
-    const record = view.get(id);
+  const accept = (doc: number): boolean => {
+    const record = view.records[doc];
     return record !== undefined && isEntry(record) && eligible(record);
   };
   // A filtered search costs far more, and is needed only where few of the nearest records are eligible.
   const open = await engine.vectors.nearest(view, { ...query, limit: topK * OVERFETCH });
-  let hits = open.value?.filter(({ recordId }) => accept(recordId)).slice(0, topK);
+  let hits = open.value?.filter(({ doc }) => accept(doc)).slice(0, topK);
   if (hits && hits.length < topK) hits = (await engine.vectors.nearest(view, query, accept)).value;
-  return hits?.map(({ recordId }) => view.get(recordId) as Entry);
+  return hits?.map(({ doc }) => view.records[doc] as Entry);
 }
 
 /** The entries nearest to a window, each widened to its whole event while there is room. */

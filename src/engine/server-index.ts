@@ -3,6 +3,7 @@ import type { Clock } from "../ports/clock.js";
 import type { RecordStore } from "../ports/store.js";
 import type { IndexQuery, IndexUpdate, VectorHit, VectorIndex } from "../ports/vector-index.js";
 import type { UserView } from "../view/user-view.js";
+import { type Hit, nearestFirst } from "../view/vector-table.js";
 import type { VectorSweep } from "./vector-sweep.js";
 
 /** After this, recall goes on by words. */
@@ -41,17 +42,23 @@ export class ServerIndex {
   }
 
   /** The server's hits are checked against the view, so a stale point is never a result. */
-  nearest(view: UserView, query: IndexQuery, accept?: (recordId: string) => boolean): Promise<VectorHit[]> {
-    const passes = (id: string): boolean => "text" in (view.get(id) ?? {}) && (!accept || accept(id));
+  nearest(view: UserView, query: IndexQuery, accept?: (doc: number) => boolean): Promise<Hit[]> {
+    const passes = (doc: number): boolean => "text" in (view.records[doc] ?? {}) && (!accept || accept(doc));
+    const inView = (points: VectorHit[]): Hit[] =>
+      points
+        .map(({ recordId, similarity, passage }) => ({ doc: view.docOf(recordId) ?? -1, similarity, passage }))
+        .filter(({ doc }) => passes(doc))
+        .sort(nearestFirst)
+        .slice(0, query.limit);
     return this.#promptly(async (signal) => {
       await this.#prepare(query.vector.values.length, signal);
       const limit = query.limit * OVERFETCH;
-      const hits = await this.server.search(view.userId, { ...query, limit }, signal);
-      if (hits.length === 0 && query.collection === "entries") await this.#refuseIfBehind(view);
-      const kept = hits.filter(({ recordId }) => passes(recordId));
-      if (kept.length >= query.limit || hits.length < limit) return kept.slice(0, query.limit);
-      const among = view.records.map(({ id }) => id).filter(passes);
-      return this.server.search(view.userId, { ...query, among }, signal);
+      const points = await this.server.search(view.userId, { ...query, limit }, signal);
+      if (points.length === 0 && query.collection === "entries") await this.#refuseIfBehind(view);
+      const hits = inView(points);
+      if (hits.length === query.limit || points.length < limit) return hits;
+      const among = view.records.filter((_, doc) => passes(doc)).map(({ id }) => id);
+      return inView(await this.server.search(view.userId, { ...query, among }, signal));
     });
   }
 

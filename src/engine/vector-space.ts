@@ -6,8 +6,9 @@ import type { Clock } from "../ports/clock.js";
 import type { Embedder, EmbedOptions } from "../ports/embedder.js";
 import type { Reporter } from "../ports/reporter.js";
 import type { Store } from "../ports/store.js";
-import type { VectorHit, VectorIndex, VectorQuery } from "../ports/vector-index.js";
+import type { VectorIndex, VectorQuery } from "../ports/vector-index.js";
 import type { UserView } from "../view/user-view.js";
+import type { Hit } from "../view/vector-table.js";
 import { ServerIndex } from "./server-index.js";
 import { VectorSweep } from "./vector-sweep.js";
 
@@ -153,7 +154,7 @@ export class VectorSpace {
   }
 
   /** The nearest records of the view that `accept` lets through. Never rejects. */
-  nearest(view: UserView, query: VectorQuery, accept?: (recordId: string) => boolean): Promise<Attempt<VectorHit[]>> {
+  nearest(view: UserView, query: VectorQuery, accept?: (doc: number) => boolean): Promise<Attempt<Hit[]>> {
     const { index, embedder } = this;
     return this.#attempt(async () => {
       if (!embedder) return [];

@@ -21,10 +21,10 @@ export interface SearchResult {
 }
 
 /** How well a record matches by itself, from 0 to 1. */
-function ownMatch({ words, meanings }: Found, record: Recallable): number {
+function ownMatch({ view, words, meanings }: Found, record: Recallable): number {
   const own = terms(record.text);
   const held = words.terms.reduce((sum, { term, rarity }) => sum + (own.includes(term) ? rarity : 0), 0);
-  const closeness = meanings.find(({ recordId }) => recordId === record.id)?.closeness ?? 0;
+  const closeness = meanings.find(({ doc }) => view.records[doc] === record)?.closeness ?? 0;
   return (held / (words.perfect || 1) + closeness) / (meanings.length > 0 ? 2 : 1);
 }
 

@@ -1,5 +1,6 @@
 import { byTime, isEntry, type MemoryRecord, type Recallable, type Turn } from "../domain/records.js";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../domain/time.js";
+import { HOUR_MS } from "../domain/time.js";
+import { dayOfMoment } from "../language/calendar.js";
 import { words } from "../language/terms.js";
 import type { Projection, UserView } from "../view/user-view.js";
 import { type Traits, traitsOf } from "./matching/traits.js";
@@ -11,18 +12,23 @@ const SITTING_TOKENS = 1500;
 const NEIGHBOUR_GAP_MS = 36 * HOUR_MS;
 /** Towards the size of a sitting, a long reply counts as an ordinary turn. */
 const TURN_TOKENS_MAX = 60;
+/** The day of an undated turn, which no date in a question reaches. */
+const BEFORE_ANY_DAY = -(2 ** 30);
 const ROLES = new Set(["user", "assistant"]);
 const NONE: readonly number[] = [];
-const PLACE_BYTES = 260;
-const DERIVED_BYTES = 120;
+const PLACE_BYTES = 230;
+const DERIVED_BYTES = 80;
 
-/** A turn and where it stands. */
-export interface Place {
+/**
+ * A turn and where it stands. Recall reads hundreds of these, so they hold whole numbers only: a fraction would be
+ * an object of its own, and one more trip to memory.
+ */
+export interface Place extends Traits {
   readonly turn: Turn;
-  /** Its index in the view's records. */
   readonly doc: number;
   readonly day: number;
-  readonly traits: Traits;
+  /** In lower case. */
+  readonly speaker: string;
   /** The `doc` of each entry and event that cites it. */
   readonly derived: number[];
   before: Place | undefined;
@@ -33,9 +39,9 @@ export interface Place {
   tokensSincePause: number;
 }
 
-/** Days since the epoch on the speaker's calendar, or NaN. */
-export function dayOf({ saidAt = Number.NaN, utcOffset }: Recallable): number {
-  return Math.floor((saidAt + utcOffset * MINUTE_MS) / DAY_MS);
+/** Days since the epoch on the speaker's calendar. */
+export function dayOf({ saidAt, utcOffset }: Recallable): number {
+  return saidAt === undefined ? BEFORE_ANY_DAY : dayOfMoment({ at: saidAt, utcOffset }) | 0;
 }
 
 function gapBetween(earlier: Turn, later: Turn): number {
@@ -51,7 +57,7 @@ function link(previous: Place | undefined, place: Place): void {
   if (!previous) return;
   previous.after = place.before && place;
   if (gap > SITTING_GAP_MS) return;
-  place.tokensSincePause = previous.tokensSincePause + Math.min(previous.turn.tokens, TURN_TOKENS_MAX);
+  place.tokensSincePause = previous.tokensSincePause + Math.min(previous.tokens, TURN_TOKENS_MAX);
   const part = ({ tokensSincePause }: Place): number => Math.floor(tokensSincePause / SITTING_TOKENS);
   if (part(place) === part(previous)) place.sitting = previous.sitting;
 }
@@ -76,14 +82,14 @@ export class Timeline implements Projection {
   /** The `doc` of each summary. */
   readonly summaries: number[] = [];
   bytes = 0;
-  readonly #docs = new Map<string, number>();
   readonly #conversations = new Map<string, Place[]>();
   /** Conversations that have been given a turn out of time order. */
   readonly #unsorted = new Set<Place[]>();
 
+  constructor(private readonly view: UserView) {}
+
   add(record: MemoryRecord): void {
     const doc = this.places.length;
-    this.#docs.set(record.id, doc);
     this.places.push(record.kind === "turn" ? this.#place(record, doc) : undefined);
     this.bytes += record.kind === "turn" ? PLACE_BYTES : DERIVED_BYTES;
     if (record.kind === "summary") this.summaries.push(doc);
@@ -93,12 +99,8 @@ export class Timeline implements Projection {
     for (const turn of cited) this.places[turn]?.derived.push(doc);
   }
 
-  docOf(id: string): number | undefined {
-    return this.#docs.get(id);
-  }
-
   placeOf(id: string): Place | undefined {
-    const doc = this.#docs.get(id);
+    const doc = this.view.docOf(id);
     return doc === undefined ? undefined : this.places[doc];
   }
 
@@ -127,12 +129,17 @@ export class Timeline implements Projection {
     const day = dayOf(turn);
     const name = turn.speaker.toLowerCase();
     // One string for all of a speaker's turns, which makes comparing them quick.
-    const speaker = this.bySpeaker.get(name)?.[0]?.traits.speaker ?? name;
+    const speaker = this.bySpeaker.get(name)?.[0]?.speaker ?? name;
+    const { tokens, firstPersonWords, nameCount, asks } = traitsOf(turn);
     const place: Place = {
       turn,
       doc,
       day,
-      traits: traitsOf(turn, speaker),
+      speaker,
+      tokens,
+      firstPersonWords,
+      nameCount,
+      asks,
       derived: [],
       before: undefined,
       after: undefined,

@@ -1,7 +1,7 @@
 import type { Entry } from "../domain/records.js";
 import { type PackedVector, packVector } from "../domain/vector.js";
 import type { Engine } from "../engine/engine.js";
-import { dotProducts } from "../view/dot-products.js";
+import { cosines } from "../view/cosines.js";
 import type { UserView } from "../view/user-view.js";
 import { addFeatures, type Feature, featuresOf } from "./entry-words.js";
 import { paced } from "./pace.js";
@@ -43,11 +43,8 @@ export class Directions {
   }
 
   /** With each of the first `count` rows. */
-  cosines({ values, scale }: PackedVector, count: number = this.entries.length): Float32Array {
-    const dots = dotProducts(values, this.#values.subarray(0, count * this.dimensions));
-    const cosines = new Float32Array(count);
-    for (let row = 0; row < count; row++) cosines[row] = (dots[row] as number) * scale * (this.#scales[row] as number);
-    return cosines;
+  cosines(query: PackedVector, count: number = this.entries.length): Float32Array {
+    return cosines(query, this.#values, this.#scales.subarray(0, count)).slice();
   }
 
   pick(rows: readonly number[]): Directions {

@@ -32,6 +32,12 @@ function detailsOf(view: UserView, record: Recallable): Partial<Item> {
   return { ...derived, speaker, role, subject, topic, slot, eventId, abstraction, importance, metadata };
 }
 
+function withoutUndefined(item: Item): Item {
+  const kept: Record<string, unknown> = {};
+  for (const key in item) if (item[key as keyof Item] !== undefined) kept[key] = item[key as keyof Item];
+  return kept as unknown as Item;
+}
+
 /** A record as callers see it, with supersession as it stood at `asOf`. */
 export function toItem(view: UserView, record: Recallable, asOf?: number): Item {
   const item: Item = {
@@ -43,5 +49,5 @@ export function toItem(view: UserView, record: Recallable, asOf?: number): Item 
     supersededBy: view.project(Versions).replacementOf(record, asOf)?.id,
     sources: view.turnsBehind(record).map(({ conversationId, turnId }) => ({ conversationId, turnId })),
   };
-  return Object.fromEntries(Object.entries(item).filter(([, value]) => value !== undefined)) as unknown as Item;
+  return withoutUndefined(item);
 }

@@ -1,96 +1,94 @@
 import { MemoryError } from "../domain/memory-error.js";
 import type { PackedVector } from "../domain/vector.js";
-import type { VectorHit } from "../ports/vector-index.js";
 import { bandsOfRows } from "./bands.js";
-import { dotProducts } from "./dot-products.js";
+import { cosines } from "./cosines.js";
 
-/** The consecutive rows that hold a record's passages. */
-interface Span {
-  recordId: string;
-  first: number;
-  count: number;
+/** A record that lies near a query. */
+export interface Hit {
+  doc: number;
+  /** The cosine of its nearest passage. */
+  similarity: number;
+  /** Which passage that is. */
+  passage: number;
 }
 
-const GROWTH = 1.5;
-const SPAN_BYTES = 100;
+const GROWTH = 1.25;
+const ROW_BYTES = 24;
+const REPLACED = -1;
 
-function compareIds(a: Span, b: Span): number {
-  return Number(a.recordId > b.recordId) - Number(a.recordId < b.recordId);
+/** Of two equals, the later is likelier to still hold. */
+export function nearestFirst(a: Hit, b: Hit): number {
+  return b.similarity - a.similarity || b.doc - a.doc;
 }
 
-/** One collection of a user's vectors, searched by a full scan. */
+/** One collection of a user's vectors, searched by a full scan. A record's passages lie in consecutive rows. */
 export class VectorTable {
-  readonly #spans = new Map<string, Span>();
-  /** By row. A row whose record has been given new vectors has no owner, and goes when the table next grows. */
-  #owners: (Span | undefined)[] = [];
+  /** By row. */
+  readonly #docs: number[] = [];
+  /** By `doc`, with holes. */
+  readonly #firstRows: number[] = [];
   #values = new Int8Array(0);
-  #scales = new Float64Array(0);
+  #scales = new Float32Array(0);
   #dimensions = 0;
 
-  get size(): number {
-    return this.#spans.size;
-  }
-
   get bytes(): number {
-    return this.#values.byteLength + this.#scales.byteLength + this.size * SPAN_BYTES;
+    return this.#values.byteLength + this.#scales.length * ROW_BYTES;
   }
 
-  set(recordId: string, vectors: PackedVector[]): void {
-    for (const vector of vectors) {
-      this.#dimensions ||= vector.values.length;
-      this.#checkSize(vector);
-    }
-    const old = this.#spans.get(recordId);
-    if (old) this.#owners.fill(undefined, old.first, old.first + old.count);
-    if (this.#owners.length + vectors.length > this.#scales.length) this.#grow(vectors.length);
-    const span = { recordId, first: this.#owners.length, count: vectors.length };
-    this.#spans.set(recordId, span);
-    for (const { values, scale } of vectors) {
-      const row = this.#owners.push(span) - 1;
-      this.#values.set(values, row * this.#dimensions);
-      this.#scales[row] = scale;
+  /** Stores each record's passages, in place of any that it had. */
+  put(records: readonly { doc: number; vectors: readonly PackedVector[] }[]): void {
+    const added = records.flatMap(({ vectors }) => vectors);
+    this.#dimensions ||= added[0]?.values.length ?? 0;
+    for (const vector of added) this.#checkSize(vector);
+    this.#makeRoom(this.#docs.length + added.length);
+    for (const { doc, vectors } of records) {
+      for (const row of this.#rowsOf(doc)) this.#docs[row] = REPLACED;
+      this.#firstRows[doc] = this.#docs.length;
+      for (const { values, scale } of vectors) {
+        const row = this.#docs.push(doc) - 1;
+        this.#values.set(values, row * this.#dimensions);
+        this.#scales[row] = scale;
+      }
     }
   }
 
-  /** One for each passage of the record. They are views of the table, and not to be written to. */
-  get(recordId: string): PackedVector[] | undefined {
-    const span = this.#spans.get(recordId);
-    if (!span) return undefined;
-    const vectors: PackedVector[] = [];
-    for (let row = span.first; row < span.first + span.count; row++) {
-      vectors.push({ values: this.#rows(row, row + 1), scale: this.#scales[row] as number });
-    }
-    return vectors;
+  has(doc: number): boolean {
+    return this.#firstRows[doc] !== undefined;
   }
 
-  /** The nearest records that `accept` lets through, best first, with ties in order of id. */
-  nearest(query: PackedVector, limit: number, accept?: (recordId: string) => boolean): VectorHit[] {
-    if (this.#owners.length === 0 || limit < 1) return [];
+  /** The vector of a record's first passage. It is a view of the table, and not to be written to. */
+  get(doc: number): PackedVector | undefined {
+    const [row] = this.#rowsOf(doc);
+    if (row === undefined) return undefined;
+    const values = this.#values.subarray(row * this.#dimensions, (row + 1) * this.#dimensions);
+    return { values, scale: this.#scales[row] as number };
+  }
+
+  /** The nearest records that `accept` lets through, best first. */
+  nearest(query: PackedVector, limit: number, accept?: (doc: number) => boolean): Hit[] {
+    if (this.#docs.length === 0 || limit < 1) return [];
     this.#checkSize(query);
-    const dots = dotProducts(query.values, this.#rows(0, this.#owners.length));
-    const hits: VectorHit[] = [];
-    const met = new Set<Span>();
-    for (const band of bandsOfRows(dots, this.#scales, query.scale, limit)) {
-      const ranked = band
-        .filter((row) => this.#owners[row])
-        .map((row) => ({
-          row,
-          span: this.#owners[row] as Span,
-          similarity: (dots[row] as number) * query.scale * (this.#scales[row] as number),
-        }))
-        .sort((a, b) => b.similarity - a.similarity || compareIds(a.span, b.span));
-      for (const { row, span, similarity } of ranked) {
-        if (met.has(span)) continue;
-        if (span.count > 1) met.add(span);
-        if (accept && !accept(span.recordId)) continue;
-        if (hits.push({ recordId: span.recordId, similarity, passage: row - span.first }) >= limit) return hits;
+    const similarities = cosines(query, this.#values, this.#scales.subarray(0, this.#docs.length));
+    const hits: Hit[] = [];
+    const met = new Set([REPLACED]);
+    for (const band of bandsOfRows(similarities, limit)) {
+      const passages = band.map((row): Hit => {
+        const doc = this.#docs[row] as number;
+        return { doc, similarity: similarities[row] as number, passage: row - (this.#firstRows[doc] ?? row) };
+      });
+      for (const hit of passages.sort(nearestFirst)) {
+        if (met.has(hit.doc)) continue;
+        met.add(hit.doc);
+        if ((!accept || accept(hit.doc)) && hits.push(hit) >= limit) return hits;
       }
     }
     return hits;
   }
 
-  #rows(first: number, end: number): Int8Array {
-    return this.#values.subarray(first * this.#dimensions, end * this.#dimensions);
+  #rowsOf(doc: number): number[] {
+    const rows: number[] = [];
+    for (let row = this.#firstRows[doc] ?? this.#docs.length; this.#docs[row] === doc; row++) rows.push(row);
+    return rows;
   }
 
   #checkSize({ values }: PackedVector): void {
@@ -102,19 +100,13 @@ export class VectorTable {
     });
   }
 
-  #grow(extraRows: number): void {
-    const owners = this.#owners.filter((owner) => owner !== undefined);
-    const scales = new Float64Array(Math.ceil((owners.length + extraRows) * GROWTH));
+  #makeRoom(rows: number): void {
+    if (rows <= this.#scales.length) return;
+    const scales = new Float32Array(Math.ceil(rows * GROWTH));
     const values = new Int8Array(scales.length * this.#dimensions);
-    for (let row = 0; row < owners.length; ) {
-      const span = owners[row] as Span;
-      values.set(this.#rows(span.first, span.first + span.count), row * this.#dimensions);
-      for (let i = 0; i < span.count; i++) scales[row + i] = this.#scales[span.first + i] as number;
-      span.first = row;
-      row += span.count;
-    }
-    this.#owners = owners;
-    this.#values = values;
+    scales.set(this.#scales);
+    values.set(this.#values);
     this.#scales = scales;
+    this.#values = values;
   }
 }

@@ -105,7 +105,7 @@ export class Versions implements Projection {
   }
 
   #isKnown(entry: Entry, asOf: number | undefined): boolean {
-    return !this.view.isRetired(entry.id) && (asOf === undefined || (entry.saidAt ?? Number.NaN) <= asOf);
+    return !this.view.retiredBy(entry.id) && (asOf === undefined || (entry.saidAt ?? Number.NaN) <= asOf);
   }
 
   #firstReplacement(entries: readonly Entry[], asOf: number | undefined): Entry | undefined {

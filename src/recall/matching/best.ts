@@ -3,7 +3,7 @@ const NEWER_WINS = 1e-12;
 
 /**
  * The `limit` docs with the highest score, best first, without sorting them all.
- * `accept` is asked only about those that beat `floor`, the score of the last one kept so far.
+ * It reads from the end, and `accept` is asked only about those that beat `floor`, the score of the last one kept so far.
  */
 export function bestDocs(
   docs: readonly number[],

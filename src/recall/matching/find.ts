@@ -42,17 +42,16 @@ export interface Found {
 /** Judges each record at most once. A turn passes `narrow` also on behalf of its entries and its event. */
 function admission(view: UserView, scope: Scope, narrow: Wanted["narrow"]): Found["admits"] {
   const { places } = timelineOf(view);
-  const isOpen = !isNarrowed(scope) && !narrow;
+  // Records that arrive while the query is being embedded lie beyond this, and are left out.
+  const count = places.length;
+  if (!isNarrowed(scope) && !narrow && !view.hasRetirements) return (doc) => doc >= 0 && doc < count;
   const judge = (doc: number): boolean => {
-    if (isOpen && places[doc]) return true;
     const record = view.records[doc];
     if (!record || !isRecallable(record)) return false;
-    if (isOpen) return !view.isRetired(record.id);
     if (!inScope(view, record, scope)) return false;
     return !narrow || [doc, ...(places[doc]?.derived ?? [])].some((one) => narrow(view.records[one] as Recallable));
   };
-  // Records that arrive while the query is being embedded lie beyond the end of this, and are left out.
-  const verdicts = new Int8Array(places.length);
+  const verdicts = new Int8Array(count);
   return (doc) => {
     if (verdicts[doc] === 0) verdicts[doc] = judge(doc) ? 1 : -1;
     return verdicts[doc] === 1;
@@ -76,7 +75,7 @@ export async function find(engine: Engine, input: QuestionInput, { count, narrow
           text: question.gist,
           limit: breadth,
           summaries: timeline.summaries.length > 0,
-          accept: narrowed ? (id): boolean => admits(timeline.docOf(id) ?? -1) : undefined,
+          accept: narrowed ? admits : undefined,
           signal: engine.closing,
         });
   const cues = new Cues(question);

@@ -1,7 +1,8 @@
-import type { Entry, Recallable } from "../../domain/records.js";
+import type { Entry } from "../../domain/records.js";
 import type { Place } from "../timeline.js";
 import { bestDocs } from "./best.js";
 import type { Found } from "./find.js";
+import { namesOf, personalOf } from "./traits.js";
 
 /** Of the breadth, this share of matches brings its neighbours along. */
 const SPREADING_SHARE = { wordsAlone: 0.5, withVectors: 0.2 };
@@ -44,8 +45,8 @@ function seedsByMeaning({ view, timeline, meanings, breadth, admits }: Found, cl
     closeness[doc] = Math.max(closeness[doc] as number, value);
   };
   for (const meaning of meanings) {
-    const doc = timeline.docOf(meaning.recordId);
-    if (doc === undefined || !admits(doc)) continue;
+    const { doc } = meaning;
+    if (!admits(doc)) continue;
     const cited = timeline.cited[doc] as number[];
     credit(doc, meaning.closeness, cited.length === 0 || (view.records[doc] as Entry).madeBy !== "rules");
     for (const turn of cited) credit(turn, meaning.closeness, true);
@@ -60,8 +61,7 @@ function coverForMissingVectors(
   closeness: Float32Array,
 ): void {
   for (const doc of wordSeeds) {
-    const record = view.records[doc] as Recallable;
-    if (closeness[doc] !== 0 || record.kind === "summary" || !lacksVector(doc)) continue;
+    if (closeness[doc] !== 0 || !lacksVector(doc) || view.records[doc]?.kind === "summary") continue;
     closeness[doc] = words.total(doc) / words.perfect;
   }
 }
@@ -89,8 +89,8 @@ function seedsBySpeaker({ timeline, question, breadth, admits }: Found): number[
     (timeline.bySpeaker.get(name) ?? []).slice(-5 * breadth).map(({ doc }) => doc),
   );
   const promise = (doc: number): number => {
-    const { traits } = timeline.places[doc] as Place;
-    return traits.personal + traits.names;
+    const place = timeline.places[doc] as Place;
+    return personalOf(place) + namesOf(place);
   };
   return bestDocs(docs, breadth, promise, admits);
 }
@@ -114,7 +114,7 @@ function liftBySummaries(found: Found, docs: Set<number>, closeness: Float32Arra
     docs.add(doc);
     const summary = view.records[doc];
     for (const id of summary?.kind === "summary" ? summary.eventIds : []) {
-      for (const turn of timeline.cited[timeline.docOf(id) ?? -1] ?? []) {
+      for (const turn of timeline.cited[view.docOf(id) ?? -1] ?? []) {
         if (!lifts.has(turn) && lifts.size < 2 * found.breadth) lifts.set(turn, match(doc));
       }
     }

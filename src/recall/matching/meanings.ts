@@ -1,7 +1,7 @@
 import type { Engine } from "../../engine/engine.js";
 import type { Attempt } from "../../engine/vector-space.js";
-import type { VectorHit } from "../../ports/vector-index.js";
 import type { UserView } from "../../view/user-view.js";
+import type { Hit } from "../../view/vector-table.js";
 
 /** The hit at this rank stands for "unrelated", so that no embedder's own scale of cosines matters. */
 const BACKGROUND_RANK = 300;
@@ -11,19 +11,19 @@ const SPREAD_MIN = 0.05;
 const QUERY_CHARS_MAX = 2000;
 
 /** A vector hit, with its closeness from 0, as any text, to 1, the nearest. */
-export interface Meaning extends VectorHit {
+export interface Meaning extends Hit {
   closeness: number;
 }
 
-function withCloseness(hits: VectorHit[]): Meaning[] {
+function withCloseness(hits: Hit[]): Meaning[] {
   const top = hits[0]?.similarity ?? 0;
   const background = hits[Math.min(BACKGROUND_RANK, hits.length) - 1]?.similarity ?? 0;
   const spread = Math.max(SPREAD_MIN, top - background);
   return hits
     .filter(({ similarity }) => similarity > 0)
-    .map(({ recordId, similarity, passage }) => {
+    .map(({ doc, similarity, passage }) => {
       const closeness = Math.max(0, 1 - (top - similarity) / Math.min(spread, top));
-      return { recordId, similarity, passage, closeness };
+      return { doc, similarity, passage, closeness };
     });
 }
 
@@ -31,12 +31,12 @@ function withCloseness(hits: VectorHit[]): Meaning[] {
 export async function findMeanings(
   { vectors }: Pick<Engine, "vectors">,
   view: UserView,
-  search: { text: string; limit: number; summaries: boolean; accept?: (id: string) => boolean; signal: AbortSignal },
+  search: { text: string; limit: number; summaries: boolean; accept?: (doc: number) => boolean; signal: AbortSignal },
 ): Promise<Attempt<Meaning[]>> {
   const { value: vector, warning } = await vectors.embedQuery(search.text.slice(0, QUERY_CHARS_MAX), search.signal);
   if (!vector) return { warning };
   const limit = Math.max(BACKGROUND_RANK, search.limit);
-  const none: Attempt<VectorHit[]> = { value: [] };
+  const none: Attempt<Hit[]> = { value: [] };
   const [entries, summaries] = await Promise.all([
     vectors.nearest(view, { collection: "entries", vector, limit }, search.accept),
     search.summaries

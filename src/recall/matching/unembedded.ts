@@ -14,10 +14,10 @@ export async function findUnembedded(
   { view, timeline, words, meanings }: Pick<Found, "view" | "timeline" | "words" | "meanings">,
 ): Promise<(doc: number) => boolean> {
   const idOf = (doc: number): string => (view.records[doc] as Recallable).id;
-  if (!vectors.index || meanings.length === 0) return (doc) => !view.vectors.entries.get(idOf(doc));
-  const latest = meanings.reduce((last, { recordId }) => Math.max(last, timeline.placeOf(recordId)?.doc ?? -1), -1);
-  const inDoubt = words.docs.filter((doc) => doc > latest);
+  if (!vectors.index || meanings.length === 0) return (doc) => !view.vectors.entries.has(doc);
   const isTurn = (doc: number): boolean => timeline.places[doc] !== undefined;
+  const latest = meanings.reduce((last, { doc }) => (isTurn(doc) ? Math.max(last, doc) : last), -1);
+  const inDoubt = words.docs.filter((doc) => doc > latest);
   const missing = new Set(bestDocs(inDoubt, TURNS_CHECKED, (doc) => words.total(doc), isTurn).map(idOf));
   const stored = missing.size > 0 ? await store.records.vectors(view.userId, [...missing]) : [];
   for (const { recordId } of stored) missing.delete(recordId);

@@ -25,7 +25,7 @@ export class WordMatches {
   readonly terms: { term: string; rarity: number }[];
   /** What a record that held every term would get. */
   readonly perfect: number;
-  /** The records that hold any term. */
+  /** The records that hold any term. Those that hold only a rare one come last. */
   readonly docs: number[] = [];
   /** By `doc`. Row 0 stays empty, for the records that hold none. */
   readonly #rowOf: Int32Array;
@@ -52,7 +52,7 @@ export class WordMatches {
     this.#cells = new Float32Array(rows * found.length);
     this.#totals = new Float32Array(rows);
     this.#inQuestions = new Float32Array(rows);
-    for (const [column, { exact, variants, rarity, postingCount }] of found.entries()) {
+    for (const [column, { exact, variants, rarity, postingCount }] of [...found.entries()].reverse()) {
       this.#enter(exact, column, rarity);
       for (const postings of variants) this.#enter(postings, column, VARIANT_STRENGTH * index.rarity(postingCount));
     }

@@ -9,8 +9,8 @@ const PIECES = 3;
 /** What lying in the nearest passage is worth, in unique terms. */
 const NEAREST_PASSAGE = 0.5;
 
-function nearestPassage({ meanings }: Found, record: Recallable): Span | undefined {
-  const hit = meanings.find(({ recordId }) => recordId === record.id);
+function nearestPassage({ view, meanings }: Found, record: Recallable): Span | undefined {
+  const hit = meanings.find(({ doc }) => view.records[doc] === record);
   return hit && embeddedSpans(record.text)[hit.passage];
 }
 

@@ -50,8 +50,9 @@ function rangeText({ from, to }: DateRange): string {
 
 /** A phrase needs no note if it spells its year out, or means the day of the heading. */
 function dateNotes(turn: Turn, quoted: string): string[] {
+  if (!turn.dates) return [];
   const heading = headingOf(turn);
-  const notes = (turn.dates ?? [])
+  const notes = turn.dates
     .filter(({ phrase, from }) => quoted.includes(phrase) && !phrase.includes(from.slice(0, 4)))
     .filter((mention) => !heading.endsWith(` ${rangeText(mention)}`))
     .map((mention) => `${mention.phrase} = ${rangeText(mention)}`);

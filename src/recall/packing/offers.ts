@@ -22,9 +22,9 @@ export interface Offer {
   worthPerToken: number;
 }
 
-function onlyRetells({ timeline, words }: Found, record: Recallable): boolean {
+function onlyRetells({ view, timeline, words }: Found, record: Recallable): boolean {
   if (!isEntry(record)) return false;
-  const doc = timeline.docOf(record.id) as number;
+  const doc = view.docOf(record.id) as number;
   return (timeline.cited[doc] as number[]).some((turn) => words.total(turn) >= words.total(doc));
 }
 

@@ -1,6 +1,7 @@
 import type { Entry, Recallable, Summary } from "../../domain/records.js";
 import type { Found } from "../matching/find.js";
 import type { Gathered } from "../matching/gather.js";
+import { densityOf, namesOf, personalOf } from "../matching/traits.js";
 import { dayOf, type Place } from "../timeline.js";
 import { matchSittings, type SittingMatch, type Surroundings, surroundingsReader } from "./surroundings.js";
 import type { Signals } from "./weights.js";
@@ -30,16 +31,16 @@ interface Match {
   summary: number;
 }
 
-function lengthOf({ tokens }: Recallable): number {
+function lengthOf({ tokens }: { tokens: number }): number {
   return Math.log(Math.min(tokens, LENGTH_TOKENS_MAX) + 4) / Math.log(LENGTH_TOKENS_MAX + 4);
 }
 
 function turnSignals({ question, cues, index }: Found, place: Place, match: Match): Signals {
-  const { turn, traits } = place;
+  const { turn } = place;
   const saidByThem = cues.saidByThem(place);
   const saidSoonAfter = cues.saidSoonAfter(place.day);
   const newTerms = Math.min(NEW_TERMS_MAX, index.newTerms[place.doc] as number);
-  const news = (traits.density * Math.log1p(newTerms)) / Math.log1p(NEW_TERMS_MAX);
+  const news = (densityOf(place) * Math.log1p(newTerms)) / Math.log1p(NEW_TERMS_MAX);
   return {
     words: match.words,
     wordsAround: match.wordsAround,
@@ -53,12 +54,12 @@ function turnSignals({ question, cues, index }: Found, place: Place, match: Matc
     speaker: Number(saidByThem),
     otherRole: Number(cues.saidByTheOther(place)),
     mentioned: Number(!saidByThem && match.words + match.meaning > 0 && cues.namesThem(turn)),
-    onTheDate: Number(saidSoonAfter === 1 || cues.tellsOfThen(turn.dates)),
+    onTheDate: Number(saidSoonAfter === 1 || (cues.days.length > 0 && cues.tellsOfThen(turn.dates))),
     soonAfterTheDate: saidSoonAfter,
-    length: lengthOf(turn),
-    personal: traits.personal,
-    names: traits.names,
-    asks: Number(traits.asks),
+    length: lengthOf(place),
+    personal: personalOf(place),
+    names: namesOf(place),
+    asks: Number(place.asks),
     opensSitting: 1 / (1 + place.tokensSincePause / OPENING_TOKENS),
     news,
     // Replies on one subject share their surroundings, so only their own words tell them apart.

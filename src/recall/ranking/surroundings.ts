@@ -6,6 +6,18 @@ const NEIGHBOURS_READ = 6;
 const FADE_MIN = 0.25;
 /** A model's entry may put a turn into the very words of a question. */
 const ENTRY_FADE = 0.9;
+/** A line of this size or more is one whole step in a conversation. A burst of tiny ones adds up to a step. */
+const STEP_TOKENS = 30;
+const SPEAKER_TOKENS = 4;
+
+/** By a turn's tokens: what is left of a match after crossing half of it. */
+function halfFades(fadePerStep: number): number[] {
+  const halfFade = (tokens: number): number =>
+    fadePerStep ** (Math.min(1, (tokens + SPEAKER_TOKENS) / STEP_TOKENS) / 2);
+  return Array.from({ length: STEP_TOKENS + 1 }, (_, tokens) => halfFade(tokens));
+}
+
+const HALF_FADES = { fromEarlier: halfFades(0.8), fromLater: halfFades(0.6) };
 
 /** What a turn and its neighbours hold together. */
 export interface Surroundings {
@@ -35,20 +47,20 @@ export function surroundingsReader(found: Found, { closeness }: Gathered): (doc:
   const best = new Float32Array(words.terms.length);
 
   const walk = (place: Place, around: Surroundings, backInTime: boolean): void => {
-    let fade = backInTime ? place.traits.halfForwards : place.traits.halfBackwards;
-    let speaker = place.traits.speaker;
+    const halves = backInTime ? HALF_FADES.fromEarlier : HALF_FADES.fromLater;
+    let fade = halves[Math.min(place.tokens, STEP_TOKENS)] as number;
+    let speaker = place.speaker;
     let exchanges = 0;
     let near = backInTime ? place.before : place.after;
     for (let steps = 0; near && steps < NEIGHBOURS_READ && fade > FADE_MIN; steps++) {
-      const { doc, traits } = near;
-      const half = backInTime ? traits.halfForwards : traits.halfBackwards;
-      if (traits.speaker !== speaker) exchanges++;
-      speaker = traits.speaker;
+      const { doc, tokens } = near;
+      const half = halves[Math.min(tokens, STEP_TOKENS)] as number;
+      if (near.speaker !== speaker) exchanges++;
+      speaker = near.speaker;
       fade *= half;
       if (admits(doc)) {
         words.raise(best, doc, fade);
-        if (speaker === place.traits.speaker)
-          around.meaning = Math.max(around.meaning, (closeness[doc] as number) * fade);
+        if (speaker === place.speaker) around.meaning = Math.max(around.meaning, (closeness[doc] as number) * fade);
         if (backInTime && exchanges === 1) around.asked = Math.max(around.asked, words.inQuestions(doc) * fade);
       }
       fade *= half;

@@ -51,6 +51,10 @@ export const WEIGHTS_BY_MODE: Record<Mode, Weights> = { words: column(0), both: 
 
 export function scoreOf(signals: Signals, weights: Weights): number {
   let score = 0;
-  for (const signal in signals) score += (signals[signal as Signal] as number) * weights[signal as Signal];
+  for (const signal in signals) {
+    const value = signals[signal as Signal] as number;
+    // Half of them are zero, and looking up a weight is the slow part.
+    if (value !== 0) score += value * weights[signal as Signal];
+  }
   return score;
 }

@@ -1,8 +1,8 @@
 import { type DateRange, isEntry, type Recallable } from "../../domain/records.js";
 import { DAY_MS } from "../../domain/time.js";
 import type { Place } from "../timeline.js";
+import { speaksOf } from "./name-uses.js";
 import type { Question } from "./question.js";
-import { addressPattern } from "./speakers.js";
 
 /** People tell of a day in the days that follow it. */
 const TELLING_DAYS = 7;
@@ -13,30 +13,27 @@ const dayNumber = (date: string): number => Date.parse(date) / DAY_MS;
 /** How well records fit the people and dates of a question, each from 0 to 1. */
 export class Cues {
   readonly days: { from: number; to: number }[];
-  readonly #names: { named: RegExp; addressed: RegExp }[];
+  readonly #names: string[];
 
   constructor(private readonly question: Question) {
     this.days = question.dates.map(({ from, to }) => ({ from: dayNumber(from), to: dayNumber(to) }));
-    this.#names = question.names.slice(0, NAMES_MAX).map((name) => ({
-      named: new RegExp(`(?<!\\p{L})${name}(?:['’]s)? \\p{L}`, "iu"),
-      addressed: addressPattern(name),
-    }));
+    this.#names = question.names.slice(0, NAMES_MAX);
   }
 
-  saidByThem({ traits, turn }: Place): boolean {
+  saidByThem({ speaker, turn }: Place): boolean {
     const { speakers, role } = this.question;
-    return role === undefined ? speakers.includes(traits.speaker) : (turn.role ?? traits.speaker) === role;
+    return role === undefined ? speakers.includes(speaker) : (turn.role ?? speaker) === role;
   }
 
   /** The assistant's turn where the user's words are asked for, or the other way round. */
-  saidByTheOther({ traits, turn }: Place): boolean {
+  saidByTheOther({ speaker, turn }: Place): boolean {
     const { role } = this.question;
-    return role !== undefined && (turn.role ?? traits.speaker) === (role === "user" ? "assistant" : "user");
+    return role !== undefined && (turn.role ?? speaker) === (role === "user" ? "assistant" : "user");
   }
 
   /** Whether it speaks of one of them in the third person. */
   namesThem({ text }: Recallable): boolean {
-    return this.#names.some(({ named, addressed }) => named.test(text) && !addressed.test(text));
+    return this.#names.some((name) => speaksOf(text, name));
   }
 
   /** For an entry or a summary. A note is the user's unless it says otherwise. */

@@ -1,12 +1,12 @@
 import { termOf, terms, words } from "../../language/terms.js";
 import { docOfPosting, type WordIndex } from "../matching/word-index.js";
 import type { Place, Timeline } from "../timeline.js";
+import { greets, introduces } from "./name-uses.js";
 
 const NAME = /(?:\bthe (?:user|assistant)\b|\p{L}[\p{L}\p{M}\p{N}]*)(?:['’]s\b)?/giu;
 const RUNS_TOGETHER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 const POSSESSIVE = /['’]s$/i;
 const SURNAME = /^ (\p{Lu}[\p{L}\p{M}-]+)(['’]s\b)?/u;
-const GREETING = "(?:hey+|hi+|hiya|hello|morning|evening|night|bye|thanks|thank you|dear|hola|hallo|salut|ciao)";
 const SHORT_FORM_LETTERS = 3;
 /** Enough to tell whether a name is used to someone or about someone. */
 const MENTIONS_READ = 30;
@@ -28,25 +28,11 @@ interface People {
   index: WordIndex;
 }
 
-/** Matches a name where it is used to its bearer: "Hi Kate", "really, Kate?" */
-export function addressPattern(name: string): RegExp {
-  return new RegExp(`(?:\\b${GREETING}[ ,]+|@)${name}(?![\\p{L}'’])|, ${name}[!?]|^${name}[,!]`, "iu");
-}
-
-/** Stricter, because a mistake here would make a speaker of "Paris!" or "last night Tom". */
-function greetingPattern(name: string): RegExp {
-  const opening = String.raw`(?:^|[.!?]\s)(?:oh |good )?`;
-  return new RegExp(
-    `${opening}(?:${GREETING},? ${name}\\s*(?:[^\\p{L}\\s'’]|$)|(?:hey|hi|hello) ${name} (?:how|I)\\b)`,
-    "iu",
-  );
-}
-
 function otherSpeakerNear(place: Place): string | undefined {
   for (const side of ["before", "after"] as const) {
     let near = place[side];
     for (let steps = 0; near && steps < MENTIONS_READ; near = near[side], steps++) {
-      if (near.traits.speaker !== place.traits.speaker) return near.traits.speaker;
+      if (near.speaker !== place.speaker) return near.speaker;
     }
   }
   return undefined;
@@ -54,14 +40,12 @@ function otherSpeakerNear(place: Place): string | undefined {
 
 /** The speaker who gives this as their name, or is greeted by it. */
 function bearerOf(name: string, term: string, { timeline, index }: People): string | undefined {
-  const addressed = greetingPattern(name);
-  const introduced = new RegExp(`\\b(?:my name(?: is|['’]s)|call me|${GREETING}\\W+I(?:['’]m| am)) ${name}\\b`, "iu");
   const mentions = index.postings(term).slice(0, MENTIONS_READ);
   const places = mentions.flatMap((posting) => timeline.places[docOfPosting(posting)] ?? []);
-  const introducer = places.find(({ turn }) => introduced.test(turn.text));
-  if (introducer) return introducer.traits.speaker;
+  const introducer = places.find(({ turn }) => introduces(turn.text, name));
+  if (introducer) return introducer.speaker;
   const greeted = places
-    .filter(({ turn }) => addressed.test(turn.text))
+    .filter(({ turn }) => greets(turn.text, name))
     .flatMap((place) => otherSpeakerNear(place) ?? []);
   const votes = (speaker: string): number => greeted.filter((one) => one === speaker).length;
   const [best] = greeted.toSorted((a, b) => votes(b) - votes(a));

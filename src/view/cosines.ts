@@ -1,12 +1,13 @@
 import compile from "watr/compile";
+import type { PackedVector } from "../domain/vector.js";
 
 /**
- * Writes the dot product of the query with each row. The query lies at address 0 as 16-bit numbers, padded with
- * zeros to whole steps, so whatever a step reads past the end of a row adds nothing.
+ * Multiplies the number at `$out` by the query's dot product with the row, for each row in turn. The query lies at
+ * address 0 as 16-bit numbers, padded with zeros to whole steps, so whatever a step reads past a row adds nothing.
  */
 const KERNEL = `(module
   (memory (export "memory") 1)
-  (func (export "scan") (param $row i32) (param $dimensions i32) (param $out i32) (param $end i32)
+  (func (export "scan") (param $row i32) (param $dimensions i32) (param $scale f32) (param $out i32) (param $end i32)
     (local $at i32) (local $query i32) (local $a v128) (local $b v128)
     (loop $rows
       (local.set $at (local.get $row))
@@ -20,9 +21,11 @@ const KERNEL = `(module
         (local.set $query (i32.add (local.get $query) (i32.const 64)))
         (br_if $steps (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $row))))
       (local.set $a (i32x4.add (local.get $a) (local.get $b)))
-      (i32.store (local.get $out) (i32.add
-        (i32.add (i32x4.extract_lane 0 (local.get $a)) (i32x4.extract_lane 1 (local.get $a)))
-        (i32.add (i32x4.extract_lane 2 (local.get $a)) (i32x4.extract_lane 3 (local.get $a)))))
+      (f32.store (local.get $out) (f32.mul
+        (f32.mul (f32.load (local.get $out)) (local.get $scale))
+        (f32.convert_i32_s (i32.add
+          (i32.add (i32x4.extract_lane 0 (local.get $a)) (i32x4.extract_lane 1 (local.get $a)))
+          (i32.add (i32x4.extract_lane 2 (local.get $a)) (i32x4.extract_lane 3 (local.get $a)))))))
       (br_if $rows (i32.lt_u (local.tee $out (i32.add (local.get $out) (i32.const 4))) (local.get $end))))))`;
 
 function eightProducts(offset: number): string {
@@ -38,7 +41,7 @@ const PAGE_BYTES = 64 * 1024;
 
 interface Kernel {
   memory: { buffer: ArrayBuffer; grow(pages: number): void };
-  scan(row: number, dimensions: number, out: number, end: number): void;
+  scan(row: number, dimensions: number, scale: number, out: number, end: number): void;
 }
 
 /** Node has this global, but its types come only with those of the browser. */
@@ -57,21 +60,22 @@ function kernelWithRoom(bytes: number): Kernel {
   return kernel;
 }
 
-/** The query's dot product with each of the rows, which lie end to end. */
-export function dotProducts(query: Int8Array, rows: Int8Array): Int32Array {
-  const dimensions = query.length;
-  const count = rows.length / dimensions;
+/** The query's cosine with each of the rows, which lie end to end. The next call overwrites the result. */
+export function cosines(query: PackedVector, rows: Int8Array, scales: Float32Array): Float32Array {
+  const dimensions = query.values.length;
   const blockRows = Math.ceil(BLOCK_BYTES / dimensions);
   const padded = Math.ceil(dimensions / STEP) * STEP;
   const blockAt = padded * 2;
   const outAt = blockAt + blockRows * padded;
-  const { memory, scan } = kernelWithRoom(outAt + count * 4);
-  new Int16Array(memory.buffer, 0, padded).fill(0).set(query);
+  const { memory, scan } = kernelWithRoom(outAt + scales.byteLength);
+  new Int16Array(memory.buffer, 0, padded).fill(0).set(query.values);
   const block = new Int8Array(memory.buffer, blockAt);
-  for (let first = 0; first < count; first += blockRows) {
-    const end = Math.min(count, first + blockRows);
+  const out = new Float32Array(memory.buffer, outAt, scales.length);
+  out.set(scales);
+  for (let first = 0; first < scales.length; first += blockRows) {
+    const end = Math.min(scales.length, first + blockRows);
     block.set(rows.subarray(first * dimensions, end * dimensions));
-    scan(blockAt, dimensions, outAt + first * 4, outAt + end * 4);
+    scan(blockAt, dimensions, query.scale, outAt + first * 4, outAt + end * 4);
   }
-  return new Int32Array(memory.buffer, outAt, count).slice();
+  return out;
 }
