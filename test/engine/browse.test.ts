@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { FakeLlm } from "../../src/testing/index.js";
 import { listAll, open, sampleMessages } from "../support/memories.js";
 
 const userId = "ana";
@@ -53,4 +54,14 @@ test("atlas adds the entries that are asked for to its sample, once", async () =
   const usual = await drawn([]);
   const leftOut = idsOf(await listAll(memory, "fact")).find((id) => !usual.includes(id))!;
   expect(await drawn([leftOut, usual[0]!, "unknown"])).toEqual([...usual, leftOut].sort());
+});
+
+test("atlas samples from every day, however many entries each has", async () => {
+  const memory = await open({ llm: new FakeLlm() });
+  const days = ["2024-03-01", "2024-03-02", "2024-03-03"];
+  const messages = days.flatMap((at) => Array.from({ length: 40 }, (_, i) => ({ content: `Parcel ${i} came.`, at })));
+  await memory.add(messages, { userId, forceExtract: true });
+  const { total, points } = await memory.atlas({ userId, limit: 30 });
+  expect(total).toBe(120);
+  expect([...new Set(points.map(({ item }) => item.saidAt!.slice(0, 10)))]).toEqual(days);
 });
