@@ -34,7 +34,7 @@ export const rememberInput = z.strictObject({
   topic: topic.optional().describe("A path such as life/pets. Default: the most similar branch, or a new one."),
   slot: slot.optional().describe("An attribute with one value at a time. A later note there supersedes this one."),
   value: identifier.optional().describe("What fills the slot, so that saying it again in other words is no change."),
-  at: time.optional().describe("When it was said. Default: now."),
+  at: time.optional().describe("When it was said. Default: now. With it, repeating the call stores nothing new."),
   importance: share.describe("From 0 to 1. Default: judged from the words."),
   abstraction: share.describe("From 0, a single happening, to 1, who someone is. Default: judged from the words."),
   metadata: metadata.optional(),
@@ -54,13 +54,18 @@ function nothingToReplace(): MemoryError {
   );
 }
 
+/** With a time of its own, the same call gives the same id, so that a retry is recognised. */
+function noteId(input: Input, saidAt: number): string {
+  return input.at === undefined ? hashOf(randomUUID()) : hashOf("note", { ...input, at: saidAt });
+}
+
 function noteOf({ clock, settings }: Engine, input: Input): Note {
   const { text, at } = input;
   const said = (at && readMoment(at, settings.timeZone)) || momentIn(clock.now(), settings.timeZone);
   const [mention] = findDates(text, said);
   return {
     kind: "fact",
-    id: hashOf(randomUUID()),
+    id: noteId(input, said.at),
     text,
     tokens: countTokens(text),
     cites: [],
@@ -112,9 +117,8 @@ async function placeOf(engine: Engine, input: Input, note: Note): Promise<Place>
   return { subject: input.subject ?? implied.subject, topic, slot, value };
 }
 
-export async function remember(engine: Engine, input: Input): Promise<Item> {
+async function saveNote(engine: Engine, input: Input, note: Note): Promise<Item> {
   const { userId, replaces } = input;
-  const note = noteOf(engine, input);
   const put = await fileEntries(engine, userId, [{ ...note, ...(await placeOf(engine, input, note)) }]);
   const requires = replaces === undefined ? [] : [replaces];
   const change = { requires, put, chores: embedChores(put), wake: [UPKEEP_JOB] };
@@ -122,4 +126,23 @@ export async function remember(engine: Engine, input: Input): Promise<Item> {
   const view = await engine.views.of(userId);
   // Another call may have forgotten it already.
   return toItem(view, (view.get(note.id) ?? { ...put[0], seq: 0 }) as Entry);
+}
+
+async function storedNote({ views }: Engine, userId: string, id: string): Promise<Item | undefined> {
+  const view = await views.of(userId);
+  const note = view.get(id);
+  return note && toItem(view, note as Entry);
+}
+
+export async function remember(engine: Engine, input: Input): Promise<Item> {
+  const note = noteOf(engine, input);
+  const stored = (): Promise<Item | undefined> => storedNote(engine, input.userId, note.id);
+  try {
+    return (await stored()) ?? (await saveNote(engine, input, note));
+  } catch (error) {
+    // The store refuses an id that a twin of this call has written in the meantime.
+    const twin = await stored();
+    if (twin) return twin;
+    throw error;
+  }
 }

@@ -40,6 +40,28 @@ test.each([
   expect(await listAll(memory, "fact")).toEqual([]);
 });
 
+test("a note that is sent again with its time is stored once, even while the first call is under way", async () => {
+  const memory = await open();
+  const remember = (options = {}) => memory.remember("Bolt won a race.", { userId, at: "2024-03-10", ...options });
+  const [note, racing] = await Promise.all([remember(), remember()]);
+  expect([racing, await remember({ at: new Date("2024-03-10") })]).toEqual([note, note]);
+  expect(await listAll(memory, "fact")).toEqual([note]);
+
+  await memory.forget({ userId, ids: [note.id] });
+  await remember();
+  expect(await listAll(memory, "fact")).toEqual([note]);
+
+  const others = [
+    { at: "2024-03-11" },
+    { subject: "Ben" },
+    { metadata: { lap: 2 } },
+    { at: undefined },
+    { at: undefined },
+  ];
+  for (const options of others) await remember(options);
+  expect(await listAll(memory, "fact")).toHaveLength(1 + others.length);
+});
+
 test("a note with no topic joins a similar branch, or begins one", async () => {
   const memory = await open();
   const topicOf = async (text: string) => (await memory.remember(text, { userId })).topic;
