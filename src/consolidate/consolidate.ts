@@ -1,9 +1,8 @@
-import type { Summary, Turn } from "../domain/records.js";
+import type { Turn } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
 import type { JobRun } from "../engine/job.js";
 import { noteLlmUse } from "../engine/llm-policy.js";
-import type { UserView } from "../view/user-view.js";
-import { DEFAULT_GRID, type Grid, hasOutlivedItsEvents, planWindows, type Window, windowKeyOf } from "./windows.js";
+import { DEFAULT_GRID, type Grid, planWindows, rewritableSummaries, type Window, windowKeyOf } from "./windows.js";
 import { type Consolidation, writeSummary } from "./write-summary.js";
 
 /** Written side by side, so that a long history does not wait for one model call after another. */
@@ -19,12 +18,6 @@ export interface Plan extends Consolidation {
 
 export async function storedGrid({ store }: Engine, userId: string): Promise<Grid> {
   return (await store.records.state<Grid>(userId, "grid")) ?? DEFAULT_GRID;
-}
-
-export function rewritableSummaries(view: UserView): Summary[] {
-  return view.records.filter(
-    (record): record is Summary => record.kind === "summary" && !hasOutlivedItsEvents(view, record),
-  );
 }
 
 /** Compares the windows with the summaries, and clears away what belongs to no window any more. */

@@ -14,9 +14,9 @@ import { toItem } from "../view/to-item.js";
 import { finishExtraction, finishJobs, refuseFailedWork } from "../worker/flush.js";
 import { holdJob } from "../worker/hold-job.js";
 import type { JobRunner } from "../worker/job-runner.js";
-import { planSummaries, rewritableSummaries, storedGrid, writeSummaries } from "./consolidate.js";
+import { planSummaries, storedGrid, writeSummaries } from "./consolidate.js";
 import { estimateSummaries } from "./llm-synthesizer.js";
-import { type Grid, planWindows, type Window } from "./windows.js";
+import { type Grid, planWindows, rewritableSummaries, type Window } from "./windows.js";
 
 export const summarizeInput = z.strictObject({
   userId: userId.optional(),
@@ -42,11 +42,13 @@ function askedGrid(stored: Grid, input: SummarizeInput): Grid {
   return { timeWindow, topK, retrievalScope };
 }
 
-function askedWindows(missing: Window[], { conversationId, processAll }: SummarizeInput): Window[] {
-  const asked = missing.filter(
-    ({ entries }) => conversationId === undefined || entries.some((entry) => entry.conversationId === conversationId),
-  );
-  return processAll ? asked : asked.slice(0, 1);
+function isAsked(record: { conversationId?: string }, { conversationId }: SummarizeInput): boolean {
+  return conversationId === undefined || record.conversationId === conversationId;
+}
+
+function askedWindows(missing: Window[], input: SummarizeInput): Window[] {
+  const asked = missing.filter(({ entries }) => entries.some((entry) => isAsked(entry, input)));
+  return input.processAll ? asked : asked.slice(0, 1);
 }
 
 /** Other settings replace the grid and its summaries. */
@@ -93,16 +95,16 @@ async function summarizeUser(
 async function estimate(engine: Engine, input: SummarizeInput): Promise<SummarizeResult["estimate"]> {
   const total = { windows: 0, turns: 0, calls: 0, inputTokens: 0 };
   for await (const userId of usersIn(engine, input.userId)) {
-    const waiting = await engine.store.records.choreIds(userId, "extract", "owed");
+    const owed = await engine.store.records.choreIds(userId, "extract", "owed");
     const view = await engine.views.of(userId);
+    const waiting = owed
+      .flatMap((id) => (view.get(id) as Turn | undefined) ?? [])
+      .filter((turn) => isAsked(turn, input));
     const missing = planWindows(view, askedGrid(await storedGrid(engine, userId), input)).filter(
       ({ id }) => !view.get(id),
     );
     const windows = askedWindows(missing, input);
-    const extraction = estimateExtraction(
-      engine,
-      sumTokens(waiting.flatMap((id) => (view.get(id) as Turn | undefined) ?? [])),
-    );
+    const extraction = estimateExtraction(engine, sumTokens(waiting));
     total.windows += windows.length;
     total.turns += waiting.length;
     total.calls += windows.length + extraction.calls;

@@ -57,8 +57,20 @@ export function groupByEvent(view: UserView, entries: readonly Entry[]): EventWi
 }
 
 /** Retention has removed events that it covers, so it could never be written again. */
-export function hasOutlivedItsEvents(view: UserView, summary: Summary): boolean {
+function hasOutlivedItsEvents(view: UserView, summary: Summary): boolean {
   return summary.eventIds.some((id) => view.get(id)?.kind !== "event");
+}
+
+function summariesIn(view: UserView): Summary[] {
+  return view.records.filter((record) => record.kind === "summary");
+}
+
+export function outlivedSummaries(view: UserView): Summary[] {
+  return summariesIn(view).filter((summary) => hasOutlivedItsEvents(view, summary));
+}
+
+export function rewritableSummaries(view: UserView): Summary[] {
+  return summariesIn(view).filter((summary) => !hasOutlivedItsEvents(view, summary));
 }
 
 function splitAtTokenCap(entries: readonly Entry[]): Entry[][] {
@@ -77,11 +89,7 @@ function splitAtTokenCap(entries: readonly Entry[]): Entry[][] {
 
 /** Every window that has entries, in time order. */
 export function planWindows(view: UserView, grid: Grid): Window[] {
-  const settled = new Set(
-    view.records.flatMap((record) =>
-      record.kind === "summary" && hasOutlivedItsEvents(view, record) ? record.eventIds : [],
-    ),
-  );
+  const settled = new Set(outlivedSummaries(view).flatMap(({ eventIds }) => eventIds));
   const byKey = new Map<string, Entry[]>();
   for (const entry of view.records.filter(isEntry).sort(byTime)) {
     const event = eventOf(view, entry);

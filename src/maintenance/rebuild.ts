@@ -2,10 +2,10 @@ import { z } from "zod";
 import { storedGrid } from "../consolidate/consolidate.js";
 import { estimateSummaries } from "../consolidate/llm-synthesizer.js";
 import { summarize } from "../consolidate/summarize.js";
-import { hasOutlivedItsEvents, planWindows } from "../consolidate/windows.js";
+import { outlivedSummaries, planWindows, rewritableSummaries } from "../consolidate/windows.js";
 import { userId } from "../domain/input.js";
 import { withDescendants } from "../domain/lineage.js";
-import { type MemoryEvent, sumTokens, type Turn } from "../domain/records.js";
+import { isEntry, type MemoryEvent, sumTokens, type Turn } from "../domain/records.js";
 import { reextractChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import { llmRequiredByStore, mayDerive, noteLlmUse, noteRulesOnly } from "../engine/llm-policy.js";
@@ -13,6 +13,7 @@ import { usersIn } from "../engine/users-in.js";
 import { estimateExtraction } from "../ingest/estimate.js";
 import { extractorFor, extractPatiently } from "../ingest/extract-job.js";
 import { UserView } from "../view/user-view.js";
+import { Versions } from "../view/versions.js";
 import { refuseFailedWork } from "../worker/flush.js";
 import type { JobRunner } from "../worker/job-runner.js";
 
@@ -30,16 +31,18 @@ export interface RebuildReport {
   dryRun: boolean;
 }
 
-/** A summary that has outlived some of its turns cannot be written again, so the events under it stay too. */
+/**
+ * Two kinds of event stay as they are: those under a summary that cannot be written again, and those with an entry
+ * that a note corrects, which in new words would escape its correction.
+ */
 function rebuildableEvents(view: UserView): MemoryEvent[] {
-  const pinned = new Set(
-    view.records.flatMap((record) =>
-      record.kind === "summary" && hasOutlivedItsEvents(view, record)
-        ? [...record.eventIds, ...record.seedEventIds]
-        : [],
-    ),
-  );
-  return view.records.filter((record): record is MemoryEvent => record.kind === "event" && !pinned.has(record.id));
+  const versions = view.project(Versions);
+  const corrected = view.records.filter(isEntry).filter((entry) => versions.correctionsOf(entry).length > 0);
+  const pinned = new Set([
+    ...outlivedSummaries(view).flatMap(({ eventIds, seedEventIds }) => [...eventIds, ...seedEventIds]),
+    ...corrected.map(({ eventId }) => eventId),
+  ]);
+  return view.records.filter((record) => record.kind === "event").filter(({ id }) => !pinned.has(id));
 }
 
 /** A mistyped model or a bad key must show before anything that was paid for is thrown away. */
@@ -59,12 +62,8 @@ async function requeue(engine: Engine, userId: string): Promise<void> {
     const view = new UserView(userId);
     view.apply({ records: await read.records(), vectors: [] });
     const events = rebuildableEvents(view);
-    const remove = [
-      ...withDescendants(
-        view.records,
-        events.map(({ id }) => id),
-      ),
-    ];
+    const ids = [...events, ...rewritableSummaries(view)].map(({ id }) => id);
+    const remove = [...withDescendants(view.records, ids)];
     return { change: { remove, chores: reextractChores(events), state: { scenes: null } }, result: undefined };
   });
   await engine.store.jobs.retry(userId);
@@ -79,18 +78,23 @@ export async function rebuild(
   const { dryRun = false } = input;
   if (!dryRun && !(await mayDerive(engine))) throw llmRequiredByStore();
   const report: RebuildReport = { turns: 0, events: 0, estimate: { calls: 0, inputTokens: 0 }, dryRun };
+  let isModelUntried = engine.llm !== undefined;
   for await (const userId of usersIn(engine, input.userId)) {
     const view = await engine.views.of(userId);
     const events = rebuildableEvents(view);
     const turns = events.flatMap((event) => view.turnsBehind(event) as Turn[]);
     const windows = planWindows(view, await storedGrid(engine, userId));
     const extraction = estimateExtraction(engine, sumTokens(turns));
-    if (!dryRun && engine.llm && events[0] && report.events === 0) await tryTheModel(engine, view, events[0]);
     report.turns += turns.length;
     report.events += events.length;
     report.estimate.calls += extraction.calls + windows.length;
     report.estimate.inputTokens += extraction.inputTokens + estimateSummaries(engine, windows);
     if (dryRun) continue;
+    const sample = view.records.find((record) => record.kind === "event");
+    if (isModelUntried && sample) {
+      await tryTheModel(engine, view, sample);
+      isModelUntried = false;
+    }
     await requeue(engine, userId);
     await summarize(engine, runner, { userId, processAll: true });
   }

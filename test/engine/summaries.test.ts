@@ -157,3 +157,11 @@ test("timeline finds events by date, participant and tag", async () => {
   expect(await found({ tags: ["travel"] })).toEqual(["ring"]);
   expect(await found({ filter: { metadata: { tags: ["food"] } } })).toEqual(["bread"]);
 });
+
+test("a dry run for one conversation counts only its waiting turns", async () => {
+  const memory = await open();
+  await memory.add("I adopted a greyhound.", { userId: "ana", conversationId: "a" });
+  await memory.add(["I moved to Oslo.", "I bought a bike."], { userId: "ana", conversationId: "b" });
+  expect((await memory.summarize({ conversationId: "a", dryRun: true })).estimate).toMatchObject({ turns: 1 });
+  expect((await memory.summarize({ dryRun: true })).estimate).toMatchObject({ turns: 3 });
+});

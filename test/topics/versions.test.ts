@@ -197,3 +197,34 @@ test("correcting a past value leaves the present one standing", async () => {
   await memory.remember("The flat was in Gaia, across the river.", { userId, replaces: old!.id });
   expect((await memory.get(current!.id, { userId }))!.supersededBy).toBeUndefined();
 });
+
+test("a correction outlasts a rebuild that words everything anew", async () => {
+  const store = join(tempFolder(), "memory.db");
+  const rules = await open({ store });
+  await say(rules, { content: "I adopted a greyhound called Bolt.", at: "2024-01-01" });
+  await say(rules, { content: "I started a pottery class.", at: "2024-02-01" });
+  await rules.summarize();
+  const [wrong] = await listAll(rules, "fact");
+  const note = await rules.remember("Bolt is a whippet.", { userId, replaces: wrong!.id });
+
+  const memory = await open({ store, llm: new FakeLlm() });
+  const report = await memory.rebuild();
+  const standing = (await listAll(memory, "fact")).filter(({ supersededBy }) => !supersededBy);
+  expect(standing.map(({ text }) => text)).toEqual(["user said: I started a pottery class.", note.text]);
+  expect((await memory.recall("greyhound", { userId })).context).toContain("called Bolt. [outdated]");
+  expect(report).toMatchObject({ turns: 1, events: 1 });
+  const summaries = await listAll(memory, "summary");
+  expect(summaries.map(({ madeBy }) => madeBy!.split(" ")[0])).toEqual(["fake-llm", "fake-llm"]);
+});
+
+test("a rebuild with only summaries to write again still tries the model first", async () => {
+  const store = join(tempFolder(), "memory.db");
+  const rules = await open({ store });
+  await say(rules, porto);
+  await rules.remember("I live in Gaia.", { userId, replaces: (await listAll(rules, "fact"))[0]!.id });
+  const { summaries } = await rules.summarize();
+
+  const memory = await open({ store, llm: new FakeLlm(() => Object.assign(new Error("bad key"), { status: 401 })) });
+  await expect(memory.rebuild()).rejects.toMatchObject({ code: "PROVIDER_REFUSED" });
+  expect(await listAll(memory, "summary")).toEqual(summaries);
+});
