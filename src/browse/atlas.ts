@@ -4,7 +4,7 @@ import type { Item } from "../domain/item.js";
 import { byTime } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
 import { ballLayout, type Position } from "../scenes/ball-layout.js";
-import { describe } from "../scenes/describe.js";
+import { describeScenes } from "../scenes/describe-scenes.js";
 import { principalComponents } from "../scenes/principal-components.js";
 import type { Scene } from "../scenes/results.js";
 import { sampleOf } from "../scenes/sample.js";
@@ -19,7 +19,7 @@ export const atlasInput = z.strictObject({
   include: z.array(identifier).max(100).default([]).describe("Ids of entries to add if the sample leaves them out."),
 });
 
-export interface AtlasPoint {
+interface AtlasPoint {
   item: Item;
   /** At most 32 principal components of its direction. Absent for an entry with no vector. */
   vector?: number[];
@@ -67,5 +67,5 @@ export async function atlas(engine: Engine, input: z.output<typeof atlasInput>):
         sceneIds,
       };
     });
-  return { total: standing.length, points, scenes: describe(map, map.clusters) };
+  return { total: standing.length, points, scenes: describeScenes(map, map.clusters) };
 }

@@ -1,3 +1,4 @@
+import { append } from "../domain/lists.js";
 import { type Entry, isEntry, type MemoryEvent, type MemoryRecord, sumTokens } from "../domain/records.js";
 import { centroid } from "../domain/vector.js";
 import type { Engine } from "../engine/engine.js";
@@ -10,24 +11,31 @@ export const SEEDS_MAX_TOKENS = 700;
 /** A word in more entries than this says little, and following it would make each window cost a full scan. */
 const COMMON_WORD_ENTRIES = 500;
 const OVERFETCH = 20;
+const POSTING_BYTES = 24;
 
-/** The extracted entries, by event and by word. */
-class EntryIndex implements Projection {
-  readonly byEvent = new Map<string, Entry[]>();
-  readonly byTerm = new Map<string, Entry[]>();
+class EntriesByEvent implements Projection {
+  readonly lists = new Map<string, Entry[]>();
+  bytes = 0;
+
+  add(record: MemoryRecord): void {
+    if (!isEntry(record) || record.eventId === undefined) return;
+    append(this.lists, record.eventId, record);
+    this.bytes += POSTING_BYTES;
+  }
+}
+
+/** Built only where a window has no vectors. Recall's word index cannot serve: it leaves out the rules' entries. */
+class EntriesByTerm implements Projection {
+  readonly lists = new Map<string, Entry[]>();
   count = 0;
   bytes = 0;
 
   add(record: MemoryRecord): void {
     if (!isEntry(record) || record.eventId === undefined) return;
+    const held = new Set(terms(record.text));
+    for (const term of held) append(this.lists, term, record);
     this.count++;
-    this.#file(this.byEvent, record.eventId, record);
-    for (const term of new Set(terms(record.text))) this.#file(this.byTerm, term, record);
-  }
-
-  #file(lists: Map<string, Entry[]>, key: string, entry: Entry): void {
-    if (!lists.get(key)?.push(entry)) lists.set(key, [entry]);
-    this.bytes += 24;
+    this.bytes += held.size * POSTING_BYTES;
   }
 }
 
@@ -45,11 +53,12 @@ function eligibility(view: UserView, { entries }: Window, grid: Grid): (entry: E
   };
 }
 
-function nearestByWords(index: EntryIndex, window: Window, eligible: (entry: Entry) => boolean): Entry[] {
+function nearestByWords(view: UserView, window: Window, eligible: (entry: Entry) => boolean): Entry[] {
+  const index = view.project(EntriesByTerm);
   const scores = new Map<Entry, number>();
   const names = new Set(window.entries.flatMap(({ speaker = "" }) => terms(speaker)));
   for (const term of new Set(window.entries.flatMap(({ text }) => terms(text)))) {
-    const holders = index.byTerm.get(term) ?? [];
+    const holders = index.lists.get(term) ?? [];
     if (holders.length > COMMON_WORD_ENTRIES || names.has(term)) continue;
     const rarity = Math.log(1 + index.count / holders.length);
     for (const entry of holders) scores.set(entry, (scores.get(entry) ?? 0) + rarity / Math.sqrt(entry.tokens));
@@ -95,15 +104,14 @@ export async function findSeeds(
   grid: Grid,
 ): Promise<EventWithEntries[]> {
   if (grid.topK === 0) return [];
-  const index = view.project(EntryIndex);
   const eligible = eligibility(view, window, grid);
   const nearest =
     (await nearestByVectors(engine, view, window, grid.topK, eligible)) ??
-    nearestByWords(index, window, eligible).slice(0, grid.topK);
+    nearestByWords(view, window, eligible).slice(0, grid.topK);
   const seeds: EventWithEntries[] = [];
   let room = SEEDS_MAX_TOKENS;
   for (const event of new Set(nearest.map((entry) => eventOf(view, entry) as MemoryEvent))) {
-    const whole = index.byEvent.get(event.id) ?? [];
+    const whole = view.project(EntriesByEvent).lists.get(event.id) ?? [];
     const entries = [whole, whole.filter((entry) => nearest.includes(entry))].find(
       (choice) => sumTokens(choice) <= room,
     );

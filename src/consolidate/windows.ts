@@ -1,4 +1,5 @@
 import { hashOf } from "../domain/hash.js";
+import { append } from "../domain/lists.js";
 import { byTime, type Entry, isEntry, type MemoryEvent, type Summary } from "../domain/records.js";
 import type { EventWithEntries } from "../ports/synthesizer.js";
 import type { UserView } from "../view/user-view.js";
@@ -47,13 +48,9 @@ export function eventOf(view: UserView, entry: Entry): MemoryEvent | undefined {
 }
 
 export function groupByEvent(view: UserView, entries: readonly Entry[]): EventWithEntries[] {
-  const groups = new Map<MemoryEvent, EventWithEntries>();
-  for (const entry of entries) {
-    const event = eventOf(view, entry) as MemoryEvent;
-    if (!groups.has(event)) groups.set(event, { event, entries: [] });
-    groups.get(event)?.entries.push(entry);
-  }
-  return [...groups.values()];
+  const groups = new Map<MemoryEvent, Entry[]>();
+  for (const entry of entries) append(groups, eventOf(view, entry) as MemoryEvent, entry);
+  return [...groups].map(([event, own]) => ({ event, entries: own }));
 }
 
 /** Retention has removed events that it covers, so it could never be written again. */
@@ -93,10 +90,7 @@ export function planWindows(view: UserView, grid: Grid): Window[] {
   const byKey = new Map<string, Entry[]>();
   for (const entry of view.records.filter(isEntry).sort(byTime)) {
     const event = eventOf(view, entry);
-    if (!event || settled.has(event.id)) continue;
-    const key = windowKeyOf(entry, grid);
-    if (!byKey.has(key)) byKey.set(key, []);
-    byKey.get(key)?.push(entry);
+    if (event && !settled.has(event.id)) append(byKey, windowKeyOf(entry, grid), entry);
   }
   const settings = [grid.timeWindow, grid.topK, grid.retrievalScope];
   return [...byKey].flatMap(([key, all]) =>

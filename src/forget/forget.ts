@@ -1,11 +1,12 @@
-import { hashOf } from "../domain/hash.js";
 import { withDescendants } from "../domain/lineage.js";
-import { type Entry, isEntry, type MemoryRecord, type Tombstone, type Unsaved } from "../domain/records.js";
+import { type Entry, isEntry, type MemoryRecord } from "../domain/records.js";
 import { REVIEW_JOBS, reextractChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import type { Change } from "../ports/store.js";
+import { CLUSTERING_STATE } from "../scenes/clustering.js";
 import type { JobRunner } from "../worker/job-runner.js";
-import { isNarrowed, isSource, type Selection, type Source, selectSources } from "./select.js";
+import { hasSelector, isSource, type Selection, type Source, selectSources } from "./select.js";
+import { noteTombstones, turnTombstones } from "./tombstones.js";
 
 export interface ForgetReceipt {
   turns: number;
@@ -28,24 +29,6 @@ function countsOf(gone: readonly MemoryRecord[], requeued: number): Counts {
     summaries: count("summary"),
     requeued,
   };
-}
-
-/** The id of the tombstone that keeps a restore from bringing a note back. */
-export function noteTombstoneId(noteId: string): string {
-  return hashOf("forgotten", noteId);
-}
-
-function turnTombstones(sources: readonly Source[]): Tombstone[] {
-  return sources.flatMap((source) => {
-    if (isEntry(source)) return [];
-    const { id, seq, conversationId, key, digest } = source;
-    return { kind: "tombstone", id, seq, conversationId, key, digest };
-  });
-}
-
-function noteTombstones(sources: readonly Source[]): Unsaved<Tombstone>[] {
-  const ids = sources.filter(isEntry).map(({ id }) => noteTombstoneId(id));
-  return ids.map((id) => ({ kind: "tombstone", id, key: id, conversationId: "", digest: "" }));
 }
 
 function mentions(source: Source, name: string): boolean {
@@ -83,7 +66,7 @@ function erasure(records: readonly MemoryRecord[], sources: readonly Source[]): 
       replace: [...turnTombstones(sources), ...correctionsWithoutLostNames(records, sources)],
       put,
       chores: requeued,
-      state: { scenes: null },
+      state: { [CLUSTERING_STATE]: null },
       wake: sources.length > 0 ? REVIEW_JOBS : [],
       // Also when nothing matched: the call may be the repeat of one that was cut off before its scrub.
       scrub: true,
@@ -108,7 +91,7 @@ function forgetSelected({ store, settings }: Engine, selection: Selection): Prom
 /** Removes turns and all that was made with them in view, then queues what remains to be derived again. */
 export async function forget(engine: Engine, runner: JobRunner, selection: Selection): Promise<ForgetReceipt> {
   const { userId, dryRun = false } = selection;
-  const counts = await (isNarrowed(selection) ? forgetSelected : forgetUser)(engine, selection);
+  const counts = await (hasSelector(selection) ? forgetSelected : forgetUser)(engine, selection);
   if (dryRun) return { ...counts, dryRun };
   engine.views.evict(userId);
   // One attempt at the vector server. If it is down, the deletions stay queued.

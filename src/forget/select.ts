@@ -20,7 +20,7 @@ const selectors = z.strictObject({
 export type Selection = z.output<typeof selectors>;
 
 /** A filter with nothing in it matches everything, so it does not count as a selector. */
-export function isNarrowed({ conversationId, turnIds, ids, filter = {} }: Selection): boolean {
+export function hasSelector({ conversationId, turnIds, ids, filter = {} }: Selection): boolean {
   const hasMetadata = JSON.stringify(filter.metadata ?? {}) !== "{}";
   return (
     hasMetadata ||
@@ -29,7 +29,7 @@ export function isNarrowed({ conversationId, turnIds, ids, filter = {} }: Select
 }
 
 export const forgetInput = selectors
-  .refine((input) => input.all || isNarrowed(input), "needs a selector: conversationId, turnIds, ids, filter, or all")
+  .refine((input) => input.all || hasSelector(input), "needs a selector: conversationId, turnIds, ids, filter, or all")
   .refine((input) => !input.turnIds || input.conversationId !== undefined, {
     path: ["conversationId"],
     error: "is required with turnIds",

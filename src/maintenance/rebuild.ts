@@ -12,6 +12,7 @@ import { llmRequiredByStore, mayDerive, noteLlmUse, noteRulesOnly } from "../eng
 import { usersIn } from "../engine/users-in.js";
 import { estimateExtraction } from "../ingest/estimate.js";
 import { extractorFor, extractPatiently } from "../ingest/extract-job.js";
+import { CLUSTERING_STATE } from "../scenes/clustering.js";
 import { UserView } from "../view/user-view.js";
 import { Versions } from "../view/versions.js";
 import { refuseFailedWork } from "../worker/flush.js";
@@ -64,7 +65,10 @@ async function requeue(engine: Engine, userId: string): Promise<void> {
     const events = rebuildableEvents(view);
     const ids = [...events, ...rewritableSummaries(view)].map(({ id }) => id);
     const remove = [...withDescendants(view.records, ids)];
-    return { change: { remove, chores: reextractChores(events), state: { scenes: null } }, result: undefined };
+    return {
+      change: { remove, chores: reextractChores(events), state: { [CLUSTERING_STATE]: null } },
+      result: undefined,
+    };
   });
   await engine.store.jobs.retry(userId);
 }

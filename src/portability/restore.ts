@@ -2,11 +2,11 @@ import { withDescendants } from "../domain/lineage.js";
 import type { MemoryRecord, Unsaved } from "../domain/records.js";
 import { embedChores, extractChore, REVIEW_JOBS } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
-import { noteTombstoneId } from "../forget/forget.js";
+import { noteTombstoneId } from "../forget/tombstones.js";
 import type { Chore } from "../ports/store.js";
 import { readExport } from "./read-export.js";
 
-export interface Restored {
+interface Restored {
   conversations: number;
   turns: number;
   added: number;

@@ -1,3 +1,4 @@
+import { append } from "../domain/lists.js";
 import { byTime, type Entry } from "../domain/records.js";
 import { localDate, momentSaid } from "../domain/time.js";
 import { words } from "../language/terms.js";
@@ -46,10 +47,6 @@ function meaningOf(entry: Entry): string {
 /** Groups of entries that differ only in spelling, filler words or a common synonym, each in time order. */
 export function nearDuplicates(entries: readonly Entry[]): Entry[][] {
   const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const meaning = meaningOf(entry);
-    const group = groups.get(meaning) ?? [];
-    if (group.push(entry) === 1) groups.set(meaning, group);
-  }
+  for (const entry of entries) append(groups, meaningOf(entry), entry);
   return [...groups.values()].filter((group) => group.length > 1).map((group) => group.sort(byTime));
 }

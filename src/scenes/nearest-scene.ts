@@ -4,7 +4,7 @@ import type { Engine } from "../engine/engine.js";
 import { searchInput } from "../recall/inputs.js";
 import { search } from "../recall/search.js";
 import { readScope } from "../view/scope.js";
-import { currentAmong } from "./describe.js";
+import { currentAmong } from "../view/versions.js";
 import type { Cluster } from "./membership.js";
 import type { SceneMap } from "./scene-map.js";
 
@@ -16,7 +16,7 @@ const NEIGHBOUR_COSINE = 0.2;
 
 type Query = Pick<z.input<typeof searchInput>, "query" | "userId" | "asOf" | "conversationId" | "filter">;
 
-export interface Nearest {
+interface Nearest {
   /** Absent when the best match is in no scene. */
   cluster?: Cluster;
   /** Current and in scope: those that match the query, and then the most typical. */

@@ -4,7 +4,7 @@ import { invalidInput, type MemoryError } from "../domain/memory-error.js";
 import { type Entry, isEntry } from "../domain/records.js";
 import { toItem } from "../view/to-item.js";
 import type { UserView } from "../view/user-view.js";
-import { currentAmong } from "./describe.js";
+import { currentAmong } from "../view/versions.js";
 import { type Draft, hiddenBy, idOf, mayBeHidden } from "./draft.js";
 import type { Proposal } from "./results.js";
 

@@ -1,12 +1,12 @@
 import { hasCode, type MemoryError } from "../domain/memory-error.js";
 import type { Entry } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
-import { currentAmong, unclustered } from "./describe.js";
+import { currentAmong } from "../view/versions.js";
 import { type Draft, hiddenBy, idOf, mayBeHidden } from "./draft.js";
 import { LlmCurator } from "./llm-curator.js";
 import type { Cluster } from "./membership.js";
 import { nearDuplicates } from "./near-duplicates.js";
-import type { SceneMap } from "./scene-map.js";
+import { type SceneMap, unclustered } from "./scene-map.js";
 
 /** Entries that are reviewed together: a scene's, or some that are in none. */
 export interface Group {

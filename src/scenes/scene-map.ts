@@ -2,6 +2,7 @@ import { hashOf } from "../domain/hash.js";
 import { type Entry, isEntry, type MemoryRecord } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
 import type { Projection, UserView } from "../view/user-view.js";
+import { currentAmong } from "../view/versions.js";
 import { CLUSTERING_STATE, type Clustering, cluster, isCurrent } from "./clustering.js";
 import { type Directions, directionsOf } from "./directions.js";
 import { assign, type Membership } from "./membership.js";
@@ -54,4 +55,10 @@ export async function sceneMapOf(engine: Engine, userId: string): Promise<SceneM
   const drawn = await held.latest.map;
   held.bytes = entries.length * (drawn.directions.dimensions + MEMBERSHIP_BYTES);
   return drawn;
+}
+
+/** The current entries that are in no scene. */
+export function unclustered({ view, directions, clustersOf }: SceneMap): Entry[] {
+  const outside = directions.entries.filter(({ id }) => clustersOf.get(id)?.length === 0);
+  return currentAmong(view, outside);
 }

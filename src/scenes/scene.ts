@@ -8,7 +8,7 @@ import { timelineOf } from "../recall/timeline.js";
 import { readScope } from "../view/scope.js";
 import { toItem } from "../view/to-item.js";
 import { bandOf } from "./ball.js";
-import { describe } from "./describe.js";
+import { describeScenes } from "./describe-scenes.js";
 import { nearestScene } from "./nearest-scene.js";
 import type { Scene } from "./results.js";
 import { sceneMapOf } from "./scene-map.js";
@@ -66,7 +66,7 @@ export async function scene(
   return {
     ...context.render(),
     items: context.quotes.map(({ record }) => toItem(map.view, record, scope.asOf)),
-    ...(cluster && { scene: describe(map, [cluster], scope)[0] }),
+    ...(cluster && { scene: describeScenes(map, [cluster], scope)[0] }),
     ...(warnings && { warnings }),
   };
 }

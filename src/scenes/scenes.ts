@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { userId } from "../domain/input.js";
 import type { Engine } from "../engine/engine.js";
-import { describe, unclustered } from "./describe.js";
+import { describeScenes } from "./describe-scenes.js";
 import type { Scene } from "./results.js";
-import { sceneMapOf } from "./scene-map.js";
+import { sceneMapOf, unclustered } from "./scene-map.js";
 
 export const scenesInput = z.strictObject({ userId });
 
@@ -16,5 +16,5 @@ export interface SceneList {
 
 export async function scenes(engine: Engine, { userId }: z.output<typeof scenesInput>): Promise<SceneList> {
   const map = await sceneMapOf(engine, userId);
-  return { results: describe(map, map.clusters), unclustered: unclustered(map).length };
+  return { results: describeScenes(map, map.clusters), unclustered: unclustered(map).length };
 }

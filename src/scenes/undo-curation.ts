@@ -71,7 +71,7 @@ export async function undoCuration({ views, store }: Engine, input: UndoInput): 
   if (input.dryRun || expected.length === 0) return report(cached, expected);
   return store.records.revise(input.userId, async (read) => {
     const view = new UserView(input.userId);
-    view.apply({ version: { epoch: "", revision: 0 }, records: await read.records(), vectors: [] });
+    view.apply({ records: await read.records(), vectors: [] });
     const curations = toUndo(view, input);
     const remove = curations.flatMap(({ id, created }) => [id, ...created]);
     return { change: { remove }, result: report(view, curations) };

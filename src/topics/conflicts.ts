@@ -4,12 +4,12 @@ import type { Item } from "../domain/item.js";
 import { byTime, type Entry, isEntry } from "../domain/records.js";
 import { isWithin } from "../domain/topic-path.js";
 import type { Engine } from "../engine/engine.js";
-import { inScope, readScope, type Scope } from "../view/scope.js";
+import { readScope, type Scope } from "../view/scope.js";
 import { holdsOneValue, sameValue } from "../view/slot-values.js";
 import { Subjects } from "../view/subjects.js";
 import { toItem } from "../view/to-item.js";
 import type { UserView } from "../view/user-view.js";
-import { Versions } from "../view/versions.js";
+import { currentAmong, Versions } from "../view/versions.js";
 import { claimsOf } from "./contradictions.js";
 import { asOf, topic } from "./inputs.js";
 
@@ -21,7 +21,7 @@ export const conflictsInput = z.strictObject({
 });
 
 /** Entries that all stand, and cannot all be true. A note that `replaces` the wrong one settles it. */
-export interface Conflict {
+interface Conflict {
   /** A slot's values cannot be ordered, because one has no date or they share an instant; or the wordings clash. */
   reason: "undated" | "simultaneous" | "contradictory";
   subject?: string;
@@ -50,10 +50,9 @@ function unordered(versions: Versions, at: number | undefined): Clash[] {
 }
 
 function contradictory(view: UserView, scope: Scope): Clash[] {
-  const [versions, subjects] = [view.project(Versions), view.project(Subjects)];
+  const subjects = view.project(Subjects);
   const groups = new Map<string, { entries: Entry[]; answers: Set<string> }>();
-  for (const entry of view.records.filter(isEntry)) {
-    if (!inScope(view, entry, scope) || versions.replacementOf(entry, scope.asOf)) continue;
+  for (const entry of currentAmong(view, view.records.filter(isEntry), scope)) {
     const subject = subjects.keyOf(entry);
     for (const { about, says } of claimsOf(entry, subject)) {
       const key = JSON.stringify([subject, about]);

@@ -12,7 +12,7 @@ const ONE_OF_A_KIND =
   /^(.{0,60}?\b(?:(?:favou?rite \w+(?: \w+)?|name|birthday|address|number|blood type) is|was born (?:in|on)|lives? in|(?:is|am) married to)) (.+)$/i;
 
 /** Two claims contradict each other when they are about the same thing and say something different. */
-export interface Claim {
+interface Claim {
   about: string;
   says: string;
 }

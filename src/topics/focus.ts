@@ -21,9 +21,10 @@ export class Focus {
   readonly #phrases: string[][];
 
   constructor(
-    private readonly routing: Routing,
-    { decision, chosen, scored }: Route,
+    readonly routing: Routing,
+    readonly route: Route,
   ) {
+    const { decision, chosen, scored } = route;
     const { wanted, excluded } = routing.query;
     const phrases = excluded.map((phrase) => terms(phrase).filter((term) => !terms(wanted).includes(term)));
     this.#phrases = decision === "branch" ? [] : phrases.filter((phrase) => phrase.length > 0);

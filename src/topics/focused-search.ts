@@ -1,51 +1,27 @@
 import type { Item } from "../domain/item.js";
 import { type Entry, isEntry, type Recallable } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
-import { clipToTokens } from "../language/tokens.js";
 import type { SearchInput } from "../recall/inputs.js";
 import { type SearchResult, search } from "../recall/search.js";
 import { timelineOf } from "../recall/timeline.js";
-import type { Trace, TracedItem } from "../recall/trace.js";
 import { readScope } from "../view/scope.js";
 import { toItem } from "../view/to-item.js";
-import { wordsAgainst, wordsFor } from "./branch-scores.js";
 import { Focus } from "./focus.js";
+import { type FocusTrace, type Hit, traceFocus } from "./focus-trace.js";
 import { readNegation } from "./negation.js";
-import { type Route, type Routing, route } from "./route.js";
+import { chooseRoute, type Routing } from "./route.js";
 import { matchSlots } from "./slot-match.js";
 
 /** On the scale of the search's own signals. */
 const WEIGHTS = { topic: 20, slot: 60 };
 /** Asked for beyond the limit, since outdated hits drop out and the signals here can lift others. */
 const SPARE_HITS = 24;
-const LEFT_OUT = { items: 20, tokens: 50 };
 const GLOBAL_HITS = 3;
 /** Of the best branch's score, for a global hit that is let in. */
 const OUTSIDER_SHARE = 0.7;
-const BRANCHES_SHOWN = 8;
-
-/** How `focus` chose where to search. */
-export interface RouteTrace {
-  decision: Route["decision"];
-  /** The phrases that the query rules out. */
-  excluded: string[];
-  /** The best branches, with the words of the query that count for and against each. */
-  branches: { topic: string; score: number; chosen: boolean; matched: string[]; against: string[] }[];
-}
 
 export interface FocusedSearchResult extends SearchResult {
-  trace?: Trace & { route?: RouteTrace };
-}
-
-interface Focusing {
-  routing: Routing;
-  input: SearchInput;
-  route: Route;
-  focus: Focus;
-}
-
-interface Hit extends TracedItem {
-  record: Recallable;
+  trace?: FocusTrace;
 }
 
 function hitsOf({ view }: Routing, { results, trace }: SearchResult, reason: string): Hit[] {
@@ -62,8 +38,8 @@ function raise(hit: Hit, signal: keyof typeof WEIGHTS, amount: number): void {
 }
 
 /** A query can name a branch by an alias that none of its entries holds. */
-function unmatched({ input, route, focus }: Focusing, hits: readonly Hit[]): Hit[] {
-  if (route.decision !== "branch" && hits.length > 0) return [];
+function unmatched(focus: Focus, input: SearchInput, hits: readonly Hit[]): Hit[] {
+  if (focus.route.decision !== "branch" && hits.length > 0) return [];
   const shown = new Set(hits.flatMap(({ record }) => [record.id, ...(isEntry(record) ? record.cites : [])]));
   const isNew = ({ id, cites }: Entry): boolean => ![id, ...cites].some((one) => shown.has(one));
   const rest = focus.entries.filter((entry) => (input.kinds?.includes(entry.kind) ?? true) && isNew(entry));
@@ -77,10 +53,10 @@ function unmatched({ input, route, focus }: Focusing, hits: readonly Hit[]): Hit
     });
 }
 
-async function inBranches(focusing: Focusing, found: SearchResult): Promise<Hit[]> {
-  const { routing, route, focus } = focusing;
+async function inBranches(focus: Focus, input: SearchInput, found: SearchResult): Promise<Hit[]> {
+  const { routing, route } = focus;
   const matched = hitsOf(routing, found, "in the branch");
-  const hits = [...matched, ...unmatched(focusing, matched)];
+  const hits = [...matched, ...unmatched(focus, input, matched)];
   for (const hit of hits) raise(hit, "topic", focus.branchOf(hit.record)?.score ?? 0);
   const entries = hits.map(({ record }) => record).filter(isEntry);
   const unasked = new Set<Recallable>();
@@ -100,7 +76,8 @@ function isUnfiled({ view }: Routing, { id, kind }: Recallable): boolean {
 }
 
 /** The global hits that beat everything in the chosen branches. A sure route lets in only those that are unfiled. */
-function fromOutside({ routing, route, focus }: Focusing, found: SearchResult): Hit[] {
+function fromOutside(focus: Focus, found: SearchResult): Hit[] {
+  const { routing, route } = focus;
   const hits = hitsOf(routing, found, "among the best of all topics").filter(({ record }) => focus.isCurrent(record));
   if (route.decision === "global") return hits;
   const firstInside = hits.findIndex(({ record }) => focus.branchOf(record));
@@ -110,46 +87,18 @@ function fromOutside({ routing, route, focus }: Focusing, found: SearchResult): 
   return kept;
 }
 
-function routeTrace({ routing, route }: Focusing): RouteTrace {
-  const shown = route.scored.filter((branch, at) => at < BRANCHES_SHOWN || wordsAgainst(branch).length > 0);
-  const branches = shown.slice(0, 2 * BRANCHES_SHOWN).map((branch) => {
-    const words = { matched: wordsFor(branch), against: wordsAgainst(branch) };
-    return { topic: branch.node.topic, score: branch.score, chosen: route.chosen.includes(branch), ...words };
-  });
-  return { decision: route.decision, excluded: routing.query.excluded, branches };
-}
-
-function whyLeftOut({ route, focus }: Focusing, record: Recallable): string {
-  if (!focus.isCurrent(record)) return "outdated";
-  if (!focus.allows(record)) return "ruled out by the query";
-  return route.decision === "global" || focus.branchOf(record) ? "past the limit" : "outside the chosen branches";
-}
-
-function traceOf(focusing: Focusing, global: Trace, best: readonly Hit[]): FocusedSearchResult["trace"] {
-  const returned = new Set(best.map(({ id }) => id));
-  const passedOver = [...global.items, ...global.leftOut].filter(({ id }) => !returned.has(id));
-  const leftOut = passedOver.slice(0, LEFT_OUT.items).flatMap((item) => {
-    const record = focusing.routing.view.get(item.id) as Recallable | undefined;
-    if (!record) return [];
-    return { ...item, reason: whyLeftOut(focusing, record), text: clipToTokens(record.text, LEFT_OUT.tokens) };
-  });
-  const items = best.map(({ record: _, ...item }) => item);
-  return { question: global.question, route: routeTrace(focusing), items, leftOut };
-}
-
-async function searchAlong(focusing: Focusing): Promise<FocusedSearchResult> {
-  const { routing, input, route, focus } = focusing;
-  const { engine, view, scope } = routing;
+async function searchAlong(focus: Focus, input: SearchInput): Promise<FocusedSearchResult> {
+  const { engine, view, scope } = focus.routing;
   const pool = { ...input, limit: input.limit + SPARE_HITS };
   // Outdated records take part here, because a match on one leads to the value that has replaced it.
   const global = await search(engine, pool, (record) => focus.allows(record));
   const inside =
-    route.chosen.length === 0
+    focus.route.chosen.length === 0
       ? []
-      : await inBranches(focusing, await search(engine, pool, (record) => focus.branchOf(record) !== undefined));
-  const best = [...inside, ...fromOutside(focusing, global)].sort((a, b) => b.score - a.score).slice(0, input.limit);
+      : await inBranches(focus, input, await search(engine, pool, (record) => focus.branchOf(record) !== undefined));
+  const best = [...inside, ...fromOutside(focus, global)].sort((a, b) => b.score - a.score).slice(0, input.limit);
   const results = best.map(({ record, score }): Item => ({ ...toItem(view, record, scope.asOf), score }));
-  return { ...global, results, ...(global.trace && { trace: traceOf(focusing, global.trace, best) }) };
+  return { ...global, results, ...(global.trace && { trace: traceFocus(focus, global.trace, best) }) };
 }
 
 export async function searchWithFocus(engine: Engine, asked: SearchInput): Promise<FocusedSearchResult> {
@@ -158,7 +107,6 @@ export async function searchWithFocus(engine: Engine, asked: SearchInput): Promi
   const query = readNegation(asked.query);
   const scope = readScope(asked, engine.settings.timeZone);
   const routing = { engine, view, scope, query, byMeaning: asked.match !== "words" };
-  const chosen = await route(routing);
-  const input = { ...asked, query: query.wanted.trim() || asked.query };
-  return searchAlong({ routing, input, route: chosen, focus: new Focus(routing, chosen) });
+  const focus = new Focus(routing, await chooseRoute(routing));
+  return searchAlong(focus, { ...asked, query: query.wanted.trim() || asked.query });
 }

@@ -103,7 +103,7 @@ function isGuessed({ node }: BranchScore): boolean {
 }
 
 /** Chooses the branches to search: by words, and by meaning where they leave doubt. */
-export async function route(routing: Routing): Promise<Route> {
+export async function chooseRoute(routing: Routing): Promise<Route> {
   const byWords = decide(scoreBranches(routing.view, routing.scope, routing.query));
   const [best, second] = byWords.scored;
   if (best && isGuessed(best)) {

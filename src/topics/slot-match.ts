@@ -12,7 +12,7 @@ const MEANING_WEIGHT = 4;
 /** The first thing noted of a topic tends to say what it is, which is what a question that names no slot asks. */
 const FIRST_SLOT = 0.2;
 
-export interface SlotMatch {
+interface SlotMatch {
   /** How much better each entry's slot fits the query than the one that fits least. */
   fits: Map<Entry, number>;
   /** Where the query names a slot, the entries of the other slots. */

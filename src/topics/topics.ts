@@ -6,7 +6,7 @@ import type { Engine } from "../engine/engine.js";
 import { inScope, isNarrowed, readScope, type Scope } from "../view/scope.js";
 import { toItem } from "../view/to-item.js";
 import type { UserView } from "../view/user-view.js";
-import { Versions } from "../view/versions.js";
+import { currentAmong } from "../view/versions.js";
 import { highlights, summaryOf } from "./branch-summary.js";
 import { asOf, topic } from "./inputs.js";
 import { subtree, type TopicNode, TopicTree } from "./tree.js";
@@ -20,7 +20,7 @@ export const topicsInput = z.strictObject({
   items: z.int().min(0).max(1000).default(0).describe("How many of each branch's latest entries to return with it."),
 });
 
-export interface Branch {
+interface Branch {
   topic: string;
   /** The parent that its path names, then any further ones. */
   parents: string[];
@@ -48,9 +48,8 @@ interface Content {
 }
 
 function contentOf(view: UserView, node: TopicNode, scope: Scope): Content {
-  const versions = view.project(Versions);
   const entries = node.entries.filter((entry) => inScope(view, entry, scope));
-  return { entries, highlights: highlights(entries.filter((entry) => !versions.replacementOf(entry, scope.asOf))) };
+  return { entries, highlights: highlights(currentAmong(view, entries, scope)) };
 }
 
 function branchOf(node: TopicNode, contents: ReadonlyMap<TopicNode, Content>): Branch {

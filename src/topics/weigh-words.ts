@@ -9,7 +9,7 @@ const BACKGROUND =
   /^\W*(?:after|although|before|despite|even though|ever since|following|now that|since|while)\b[^,;]+[,;]/i;
 const NAME = /(?<=[\p{L},] )\p{Lu}[\p{L}\p{N}]*/gu;
 
-export interface WeighedWord {
+interface WeighedWord {
   word: string;
   /** Negative for a word that is ruled out. */
   weight: number;

@@ -1,5 +1,7 @@
+import { append } from "../domain/lists.js";
 import { byTime, type Entry, isEntry, type MemoryRecord, type Recallable } from "../domain/records.js";
 import { MINUTE_MS } from "../domain/time.js";
+import { inScope, type Scope } from "./scope.js";
 import { holdsOneValue, sameValue } from "./slot-values.js";
 import { Subjects } from "./subjects.js";
 import type { Projection, UserView } from "./user-view.js";
@@ -7,7 +9,7 @@ import type { Projection, UserView } from "./user-view.js";
 const ENTRY_BYTES = 200;
 
 /** How one subject's slot stands at some time. */
-export interface Standing {
+interface Standing {
   /** Oldest first. */
   entries: Entry[];
   outdated: Set<Entry>;
@@ -17,12 +19,6 @@ export interface Standing {
 
 function slotKey({ topic, slot }: Pick<Entry, "topic" | "slot">): string {
   return JSON.stringify([topic, slot]);
-}
-
-function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }
 
 /** The successive values of each slot. Supersession is worked out here on reading, so nothing needs repair. */
@@ -50,7 +46,7 @@ export class Versions implements Projection {
     if (record.replaces !== undefined) append(this.#corrections, record.replaces, record);
     const corrected = record.replaces === undefined ? undefined : this.view.get(record.replaces);
     if (corrected && isEntry(corrected)) this.#watch(corrected);
-    // A rebuild writes an entry again after the note that corrects it.
+    // After `forget`, an entry may be extracted again later than the note that corrects it.
     if (this.#corrections.has(record.id)) this.#watch(record);
   }
 
@@ -167,4 +163,10 @@ export class Versions implements Projection {
     }
     return { entries, outdated, current: dated.find((entry) => !outdated.has(entry) && sameValue(entry, last)) };
   }
+}
+
+/** Those that are in scope, and neither superseded nor retired. */
+export function currentAmong(view: UserView, entries: readonly Entry[], scope: Scope = {}): Entry[] {
+  const versions = view.project(Versions);
+  return entries.filter((entry) => inScope(view, entry, scope) && !versions.replacementOf(entry, scope.asOf));
 }
