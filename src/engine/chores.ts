@@ -14,15 +14,15 @@ export function extractChore(turn: { id: string; conversationId: string }, close
 
 /** An event has no vector of its own: its turns and entries stand for it. */
 export function embedChores(records: readonly Unsaved[]): Chore[] {
-  return records.flatMap((record) =>
-    "text" in record && record.kind !== "event" ? { ...EMBED_JOB, recordId: record.id } : [],
-  );
+  return records
+    .filter((record) => "text" in record && record.kind !== "event")
+    .map(({ id }) => ({ task: "embed", lane: "", recordId: id }));
 }
 
 /** The work that is owed on new records. */
 export function choresFor(records: readonly Unsaved[]): Chore[] {
   return [
-    ...records.flatMap((record) => (record.kind === "turn" ? extractChore(record) : [])),
+    ...records.filter((record) => record.kind === "turn").map((turn) => extractChore(turn)),
     ...embedChores(records),
   ];
 }

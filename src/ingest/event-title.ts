@@ -15,6 +15,8 @@ const LOOSE_END = /(?: (?:an?|the|their|and|or|but|to|of|in|on|at|for|with|from|
 /** The subject of an event is mostly raised in its first turns, so later ones count for less, up to this one. */
 const LATEST_PLACE = 5;
 const OPENING_REQUEST = 6;
+/** The most that `newsworthiness` gives. */
+const GREATEST_NEWS = 6;
 const UNFIT = -100;
 
 function newsworthiness(utterance: Utterance): number {
@@ -30,14 +32,29 @@ function needsContext(utterance: Utterance): boolean {
   return pointsBack(utterance) || /\b(?:s?he|him|her|you|your|we)\b/i.test(text) || (!isQuestion && !isClause(text));
 }
 
-/** Prefers early news whose words the rest of the event takes up. */
-function merit(utterance: Utterance, place: number, uses: ReadonlyMap<string, number>): number {
+/** Prefers early news whose words the rest of the event takes up. It gives up on one that cannot beat `best`. */
+function merit(utterance: Utterance, place: number, uses: ReadonlyMap<string, number>, best: number): number {
   const { terms, sentiment, turn } = utterance;
-  if (terms.size === 0 || isPleasantry(utterance)) return UNFIT;
+  if (terms.size === 0) return UNFIT;
   const echoes = Math.min(3, [...terms].filter((term) => (uses.get(term) ?? 0) > 1).length);
-  if (place === 0 && isRequest(utterance)) return OPENING_REQUEST + echoes;
-  const faults = sentiment + place * 0.8 + 3 * Number(needsContext(utterance)) + 5 * Number(isPlainAssistant(turn));
-  return newsworthiness(utterance) + echoes + Math.min(3, terms.size) / 2 - faults;
+  if (place === 0 && isRequest(utterance)) return isPleasantry(utterance) ? UNFIT : OPENING_REQUEST + echoes;
+  const base = echoes + Math.min(3, terms.size) / 2 - sentiment - place * 0.8 - 5 * Number(isPlainAssistant(turn));
+  if (base + GREATEST_NEWS <= best) return UNFIT;
+  const withNews = base + newsworthiness(utterance);
+  return withNews <= best || isPleasantry(utterance) ? UNFIT : withNews - 3 * Number(needsContext(utterance));
+}
+
+function mostTelling(read: readonly (readonly Utterance[])[]): Utterance | undefined {
+  const uses = new Map<string, number>();
+  for (const { terms } of read.flat()) for (const term of terms) uses.set(term, (uses.get(term) ?? 0) + 1);
+  let best: { utterance?: Utterance; merit: number } = { merit: UNFIT };
+  for (const [at, utterances] of read.entries()) {
+    for (const utterance of utterances) {
+      const own = merit(utterance, Math.min(at, LATEST_PLACE), uses, best.merit);
+      if (own > best.merit) best = { utterance, merit: own };
+    }
+  }
+  return best.utterance;
 }
 
 function firstClause(text: string): string {
@@ -62,12 +79,6 @@ function headline(utterance: Utterance): string {
 /** A short title in the words of the event's most telling sentence: "Ana adopted a greyhound". */
 export function eventTitle(turns: readonly Turn[]): string {
   const speakers = [...new Set(turns.map(({ speaker }) => speaker))];
-  const read = turns.map((turn) => utterancesOf(turn, speakers));
-  const uses = new Map<string, number>();
-  for (const { terms } of read.flat()) for (const term of terms) uses.set(term, (uses.get(term) ?? 0) + 1);
-  const ranked = read.flatMap((all, at) =>
-    all.map((utterance) => ({ utterance, merit: merit(utterance, Math.min(at, LATEST_PLACE), uses) })),
-  );
-  const best = ranked.sort((a, b) => b.merit - a.merit)[0];
-  return shortened(best && best.merit > UNFIT ? headline(best.utterance) : `Messages from ${speakers.join(" and ")}`);
+  const best = mostTelling(turns.map((turn) => utterancesOf(turn, speakers)));
+  return shortened(best ? headline(best) : `Messages from ${speakers.join(" and ")}`);
 }

@@ -46,18 +46,24 @@ interface Identified {
   digest: string;
   /** Absent when the turn has neither an id nor a time of its own. */
   key?: string;
+  /** A hash of its conversation and day. */
+  day: string;
 }
 
 function identify({ conversationId, turns }: TurnBatch): Identified[] {
   const repeats = new Map<string, number>();
   return turns.map((incoming) => {
-    const digest = hashOf(incoming.speaker, incoming.text);
-    if (incoming.id !== undefined) return { incoming, digest, key: hashOf(conversationId, incoming.id) };
-    if (!incoming.said || incoming.saidOnArrival) return { incoming, digest };
-    const statement = `${digest} ${incoming.said.at}`;
+    const { id, said, speaker, text } = incoming;
+    const digest = hashOf(speaker, text);
+    const day = hashOf(conversationId, said && Math.floor(said.at / DAY_MS));
+    // Callers' ids are often counters, which differ only at the end.
+    if (id !== undefined)
+      return { incoming, digest, day, key: idNear(hashOf(conversationId, id.slice(0, -2)), conversationId, id) };
+    if (!said || incoming.saidOnArrival) return { incoming, digest, day };
+    const statement = `${digest} ${said.at}`;
     const repeat = repeats.get(statement) ?? 0;
     repeats.set(statement, repeat + 1);
-    return { incoming, digest, key: hashOf(conversationId, statement, repeat) };
+    return { incoming, digest, day, key: idNear(day, conversationId, statement, repeat) };
   });
 }
 
@@ -75,11 +81,11 @@ async function resentHistory(read: LockedReader, conversationId: string, turns: 
 
 function newTurn(
   batch: TurnBatch,
-  { incoming, digest, key = hashOf(randomUUID()) }: Identified,
+  { incoming, digest, day, key = idNear(day, randomUUID()) }: Identified,
   now: number,
 ): Unsaved<Turn> {
   const { speaker, role, text, said, metadata } = incoming;
-  const id = idNear(hashOf(batch.conversationId, said && Math.floor(said.at / DAY_MS)), batch.userId, key);
+  const id = idNear(day, batch.userId, key);
   const dates = batch.dryRun ? [] : findDates(text, said);
   return {
     kind: "turn",

@@ -1,3 +1,4 @@
+import { append } from "../domain/lists.js";
 import { byTime, isEntry, type MemoryRecord, type Recallable, type Turn } from "../domain/records.js";
 import { HOUR_MS } from "../domain/time.js";
 import { dayOfMoment } from "../language/calendar.js";
@@ -60,12 +61,6 @@ function link(previous: Place | undefined, place: Place): void {
   place.tokensSincePause = previous.tokensSincePause + Math.min(previous.tokens, TURN_TOKENS_MAX);
   const part = ({ tokensSincePause }: Place): number => Math.floor(tokensSincePause / SITTING_TOKENS);
   if (part(place) === part(previous)) place.sitting = previous.sitting;
-}
-
-function append<Key>(lists: Map<Key, Place[]>, key: Key, place: Place): Place[] {
-  const list = lists.get(key) ?? [];
-  if (list.push(place) === 1) lists.set(key, list);
-  return list;
 }
 
 /** The structure of a user's turns: their order, sittings, days and speakers. Get it with `timelineOf`. */
@@ -147,9 +142,10 @@ export class Timeline implements Projection {
       tokensSincePause: 0,
     };
     if (turn.saidAt !== undefined) append(this.byDay, day, place);
-    const isNew = append(this.bySpeaker, speaker, place).length === 1;
-    if (isNew && !ROLES.has(speaker)) this.nameParts.set(speaker, words(speaker));
-    const conversation = append(this.#conversations, turn.conversationId, place);
+    if (!this.bySpeaker.has(speaker) && !ROLES.has(speaker)) this.nameParts.set(speaker, words(speaker));
+    append(this.bySpeaker, speaker, place);
+    append(this.#conversations, turn.conversationId, place);
+    const conversation = this.#conversations.get(turn.conversationId) as Place[];
     const previous = conversation.at(-2);
     if (previous && byTime(previous.turn, turn) > 0) this.#unsorted.add(conversation);
     else link(previous, place);

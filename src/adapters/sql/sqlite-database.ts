@@ -11,6 +11,7 @@ const BUSY_PATIENCE_MS = 30_000;
 const dialect: Dialect = {
   bytes: "BLOB",
   name: "TEXT",
+  rowsInKey: "WITHOUT ROWID",
   weighsIndexes: false,
   lockRow: "",
   skipLocked: "",
@@ -61,7 +62,7 @@ class SqliteStatements implements Sql {
   async insert({ into, rows, onConflict = "" }: BulkInsert): Promise<void> {
     if (!rows[0]) return;
     const statement = this.#prepare(`INSERT INTO ${into} VALUES (${rows[0].map(() => "?")}) ${onConflict}`);
-    for (const row of rows) statement.run(row);
+    for (const row of rows) statement.run(...row);
   }
 
   #prepare(statement: string): Sqlite.Statement {
