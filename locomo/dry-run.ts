@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { type Memory, openMemory } from "../src/index.js";
+import { readAnswer } from "../src/recall/ask.js";
 import { KeptReplies } from "./answer/kept-replies.js";
-import { type Asked, answerRequest, judgeRequest, readAnswer } from "./answer/requests.js";
+import { type Asked, judgeRequest, questionRequest } from "./answer/requests.js";
 import { buildConversation, openBuild, storePath, userOf } from "./build.js";
 import { type Cost, NO_COST, tokensIn, totalCost } from "./cost.js";
 import { askedAt, type Conversation } from "./data/dataset.js";
@@ -73,7 +74,7 @@ function answeringCosts({ prompts, models }: Setup, kept: KeptReplies, questions
   const answers: Cost[] = [];
   const verdicts: Cost[] = [];
   for (const asked of questions) {
-    const answering = answerRequest(prompts, asked);
+    const answering = questionRequest(prompts, asked);
     const answer = kept.find(models.answerer as Model, answering);
     if (!answer) answers.push({ calls: 1, inputTokens: tokensIn(answering.messages), outputTokens: ANSWER_TOKENS });
     const judging = judgeRequest(prompts, asked.question, answer ? readAnswer(answer) : filler(ANSWER_TOKENS));

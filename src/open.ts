@@ -8,7 +8,7 @@ import { openStore } from "./adapters/sql/open-store.js";
 import { systemClock } from "./adapters/system-clock.js";
 import { runSchedule } from "./consolidate/consolidate.js";
 import { parseInput } from "./domain/input.js";
-import { invalidInput, MemoryError } from "./domain/memory-error.js";
+import { closedError, invalidInput } from "./domain/memory-error.js";
 import { CallQueue } from "./engine/call-queue.js";
 import type { Engine } from "./engine/engine.js";
 import { HookReporter } from "./engine/hook-reporter.js";
@@ -70,14 +70,6 @@ function vectorAdapters(local: Embedder, queue: CallQueue): VectorAdapters {
       return new QdrantIndex(choice, storeId);
     },
   };
-}
-
-function closedError(): MemoryError {
-  return new MemoryError({
-    code: "CLOSED",
-    problem: "The memory has been closed.",
-    remedy: "Open it again; work that was unfinished goes on then.",
-  });
 }
 
 /** Opens a store, creating or migrating it as needed. With no other option, nothing leaves this machine. */

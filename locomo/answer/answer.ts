@@ -1,4 +1,5 @@
 import type { MemoryErrorCode } from "../../src/index.js";
+import { readAnswer } from "../../src/recall/ask.js";
 import { type Cost, totalCost } from "../cost.js";
 import type { Question } from "../data/dataset.js";
 import { inParallel } from "../in-parallel.js";
@@ -6,7 +7,7 @@ import { bleu1, f1 } from "../score/answers.js";
 import type { Model, Setup } from "../setup.js";
 import { KeptReplies } from "./kept-replies.js";
 import { type Outcome, PaidModel } from "./paid-model.js";
-import { type Asked, answerRequest, judgeRequest, readAnswer, readVerdict } from "./requests.js";
+import { type Asked, judgeRequest, questionRequest, readVerdict } from "./requests.js";
 
 export interface Answer {
   text?: string;
@@ -76,7 +77,7 @@ export async function answerAndJudge(setup: Setup, questions: Asked[]): Promise<
   const judge = new PaidModel(models.judge as Model, setup, kept);
   const attempts = await runStage(setup, "Answering", questions, async (asked) => ({
     question: asked.question,
-    answered: await answerer.ask(answerRequest(prompts, asked), readAnswer),
+    answered: await answerer.ask(questionRequest(prompts, asked), readAnswer),
   }));
   const verdicts = await runStage(setup, "Judging", attempts, async ({ question, answered: { value } }) =>
     value === undefined || question.category === "adversarial"

@@ -1,29 +1,15 @@
 import type { Prompts } from "../../src/engine/prompts.js";
-import { readJsonReply, unusableReply, withoutThinking } from "../../src/language/json-reply.js";
+import { readJsonReply, unusableReply } from "../../src/language/json-reply.js";
 import type { LlmReply, LlmRequest } from "../../src/ports/llm.js";
+import { answerRequest } from "../../src/recall/ask.js";
 import type { Question } from "../data/dataset.js";
 import type { Retrieval } from "../retrieve/retrieve.js";
 
 export type Asked = Pick<Retrieval, "question" | "context" | "askedAt">;
 
 /** What `ask` sends, so that every preset is answered as a user's question is. */
-export function answerRequest(prompts: Prompts, { question, context, askedAt }: Asked): LlmRequest {
-  const memory = context || "The memory holds nothing on this.";
-  return {
-    purpose: "answer",
-    messages: [
-      { role: "system", content: prompts.get("answer") },
-      { role: "user", content: `${memory}\n\nToday is ${askedAt.slice(0, 10)}.\nQuestion: ${question.text}` },
-    ],
-  };
-}
-
-export function readAnswer({ text, finishReason }: LlmReply): string {
-  if (finishReason === "length") throw unusableReply("was cut off at the token limit");
-  if (finishReason === "content_filter") throw unusableReply("was a refusal");
-  const answer = withoutThinking(text).trim();
-  if (answer === "") throw unusableReply("was empty");
-  return answer;
+export function questionRequest(prompts: Prompts, { question, context, askedAt }: Asked): LlmRequest {
+  return answerRequest(prompts, { question: question.text, context, today: askedAt.slice(0, 10) });
 }
 
 /** As JSON, so that an answer cannot pass for the reference or for an instruction. */

@@ -47,6 +47,10 @@ export function invalidInput(problem: string, remedy: string): MemoryError {
   return new MemoryError({ code: "INVALID_INPUT", problem, remedy });
 }
 
+export function closedError(remedy = "Open it again; work that was unfinished goes on then."): MemoryError {
+  return new MemoryError({ code: "CLOSED", problem: "The memory has been closed.", remedy });
+}
+
 export function hasCode(error: unknown, ...codes: MemoryErrorCode[]): error is MemoryError {
   return error instanceof MemoryError && codes.includes(error.code);
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { hasCode, MemoryError } from "../domain/memory-error.js";
+import { closedError, hasCode, MemoryError } from "../domain/memory-error.js";
 import type { Engine } from "../engine/engine.js";
 import { storeTurns } from "../ingest/store-turns.js";
 import { restore } from "../portability/restore.js";
@@ -115,11 +115,6 @@ export class ImportRun {
   async #step(): Promise<void> {
     this.onStep();
     await nextTick();
-    if (!this.engine.closing.aborted) return;
-    throw new MemoryError({
-      code: "CLOSED",
-      problem: "The memory was closed during an import.",
-      remedy: "Run the import again; it adds only what is missing.",
-    });
+    if (this.engine.closing.aborted) throw closedError("Run the import again; it adds only what is missing.");
   }
 }

@@ -1,8 +1,9 @@
 import { MemoryError } from "../domain/memory-error.js";
 import { localDate } from "../domain/time.js";
 import type { Engine } from "../engine/engine.js";
+import type { Prompts } from "../engine/prompts.js";
 import { withoutThinking } from "../language/json-reply.js";
-import type { LlmReply } from "../ports/llm.js";
+import type { LlmReply, LlmRequest } from "../ports/llm.js";
 import type { RecallInput } from "./inputs.js";
 import { askedAt } from "./reading/now.js";
 import { type RecallResult, recall } from "./recall.js";
@@ -15,7 +16,21 @@ function unusable(problem: string, remedy: string): MemoryError {
   return new MemoryError({ code: "UNUSABLE_REPLY", problem, remedy, retryable: true });
 }
 
-function answerIn({ text, finishReason }: LlmReply): string {
+export function answerRequest(
+  prompts: Prompts,
+  { question, context, today }: { question: string; context: string; today: string },
+): LlmRequest {
+  const evidence = context || "The memory holds nothing on this.";
+  return {
+    purpose: "answer",
+    messages: [
+      { role: "system", content: prompts.get("answer") },
+      { role: "user", content: `${evidence}\n\nToday is ${today}.\nQuestion: ${question}` },
+    ],
+  };
+}
+
+export function readAnswer({ text, finishReason }: LlmReply): string {
   if (finishReason === "length") {
     throw unusable("The model's answer was cut off.", "Lower maxTokens, or allow the model more output.");
   }
@@ -36,16 +51,7 @@ export async function ask(engine: Engine, input: RecallInput): Promise<AskResult
   }
   const { context, tokens: _tokens, ...evidence } = await recall(engine, input);
   const today = localDate(askedAt(engine, input));
-  const reply = await llm.complete({
-    purpose: "answer",
-    signal: engine.closing,
-    messages: [
-      { role: "system", content: engine.prompts.get("answer") },
-      {
-        role: "user",
-        content: `${context || "The memory holds nothing on this."}\n\nToday is ${today}.\nQuestion: ${input.query}`,
-      },
-    ],
-  });
-  return { answer: answerIn(reply), ...evidence };
+  const request = answerRequest(engine.prompts, { question: input.query, context, today });
+  const reply = await llm.complete({ ...request, signal: engine.closing });
+  return { answer: readAnswer(reply), ...evidence };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { halves } from "../../domain/halves.js";
 import type { Embedder, EmbedOptions } from "../../ports/embedder.js";
 import type { ServerOptions } from "./openai-client.js";
 import { OpenAiEndpoint, without } from "./openai-endpoint.js";
@@ -27,11 +28,6 @@ const plainFloats = z.array(z.number()).transform((values) => Float32Array.from(
 const embeddings = z.object({
   data: z.array(z.object({ index: z.number().nullish(), embedding: z.union([base64Floats, plainFloats]) })),
 });
-
-function halves<Item>(items: Item[]): Item[][] {
-  const middle = Math.ceil(items.length / 2);
-  return [items.slice(0, middle), items.slice(middle)];
-}
 
 class OpenAiEmbedder implements Embedder {
   readonly fingerprint: string;
@@ -62,7 +58,7 @@ class OpenAiEmbedder implements Embedder {
   /** Splits a batch. A single text is split too, and gets the mean of its parts. */
   async #inHalves(texts: string[], options: EmbedOptions): Promise<Float32Array[]> {
     if (texts.length > 1) {
-      const [first = [], second = []] = halves(texts);
+      const [first, second] = halves(texts);
       return [...(await this.embed(first, options)), ...(await this.embed(second, options))];
     }
     const parts = halves([...(texts[0] as string)]).map((characters) => characters.join(""));

@@ -9,7 +9,7 @@ type Body<Name extends OperationName> = z.input<(typeof operations)[Name]["input
 
 const MANY = 5000;
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(
     readonly code: string,
     message: string,

@@ -1,4 +1,4 @@
-import { MemoryError, messageOf } from "../../../domain/memory-error.js";
+import { closedError, MemoryError, messageOf } from "../../../domain/memory-error.js";
 import { MINUTE_MS } from "../../../domain/time.js";
 import type { Clock } from "../../../ports/clock.js";
 import type { Progress } from "../../../ports/reporter.js";
@@ -59,9 +59,7 @@ export class Runtime {
   }
 
   stop(): void {
-    this.#stopped.abort(
-      new MemoryError({ code: "CLOSED", problem: "The memory has been closed.", remedy: "Open it again." }),
-    );
+    this.#stopped.abort(closedError());
     this.#inference?.stop();
   }
 
