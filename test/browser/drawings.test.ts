@@ -43,6 +43,17 @@ test("the tree by topic runs left to right, the same every time, with further pa
   await node(page, "Halden Freight").waitFor({ state: "detached" });
 });
 
+test("the tree says so when its layout worker does not load, and can try again", async () => {
+  const page = await show(await sample(), "/ask");
+  await page.context().route(/elk-worker/, (route) => route.abort());
+  await page.getByRole("link", { name: "Tree" }).click();
+  expect(await page.getByRole("alert").textContent()).toContain("The layout could not be run.");
+
+  await page.context().unrouteAll();
+  await button(page, "Try again").click();
+  await node(page, /^employer/).waitFor();
+});
+
 test("the tree by summary is walked by keyboard, and its selection carries over to the clusters", async () => {
   const memory = await sample();
   const page = await show(memory, "/graph#by=summary");

@@ -47,7 +47,23 @@ const OPTIONS = {
   "elk.layered.thoroughness": "1",
 };
 
-let elk: InstanceType<typeof ELK> | undefined;
+type LayOutGraph = (graph: ElkNode) => Promise<ElkNode>;
+
+let running: LayOutGraph | undefined;
+
+/** ELK would wait for ever for a worker that has failed. The next layout starts a new one. */
+function startElk(): LayOutGraph {
+  const worker = new Worker(workerUrl);
+  const elk = new ELK({ workerFactory: () => worker, algorithms: ["layered"] });
+  const failed = new Promise<never>((_, reject) => {
+    worker.onerror = (): void => {
+      worker.terminate();
+      running = undefined;
+      reject(new Error("The layout could not be run. Check that eventmem serve is still running, or reload the page."));
+    };
+  });
+  return (graph) => Promise.race([elk.layout(graph), failed]);
+}
 
 function elkNodeOf({ id, node }: Row): ElkNode {
   const { width, height } = SIZES[node?.kind ?? "more"];
@@ -61,8 +77,8 @@ function elkNodeOf({ id, node }: Row): ElkNode {
 export async function layOut(rows: Row[]): Promise<Layout> {
   const edges = parentEdges(rows);
   const firstChildren = new Set(rows.filter(({ parent }, at) => parent === rows[at - 1]?.id).map(({ id }) => id));
-  elk ??= new ELK({ workerUrl, algorithms: ["layered"] });
-  const graph: ElkNode = await elk.layout({
+  running ??= startElk();
+  const graph = await running({
     id: "lineage",
     layoutOptions: OPTIONS,
     children: rows.map(elkNodeOf),
@@ -85,5 +101,6 @@ export async function layOut(rows: Row[]): Promise<Layout> {
 /** ELK's first layout takes far longer than later ones, so the view has it do a small one while data is on the way. */
 export function warmUpLayout(): void {
   const row = (id: string, parent: string): Row => ({ id, parent, level: 1, isOpen: false, count: 0 });
-  if (!elk) void layOut([row("a", ""), row("b", "a"), row("c", "a")]);
+  // The real layout reports a failure.
+  if (!running) layOut([row("a", ""), row("b", "a"), row("c", "a")]).catch(() => undefined);
 }
