@@ -61,13 +61,13 @@ describe("zips and folders", () => {
 describe("text", () => {
   const chat = "\uFEFF14/03/2024, 21:05 - Zoë: naïve\r\n日本語\r\n";
 
-  test.each([
-    ["UTF-8", Buffer.from(chat)],
-    ["UTF-16LE", Buffer.from(chat, "utf16le")],
-    ["UTF-16BE", Buffer.from(chat, "utf16le").swap16()],
-  ])("reads %s with a byte-order mark", async (_, bytes) => {
-    await load(bytes);
+  test("reads UTF-8 with a byte-order mark and Windows line ends", async () => {
+    await load(chat);
     expect(await said()).toEqual(["Zoë: naïve\n日本語"]);
+  });
+
+  test("refuses UTF-16, and says how to save the file", async () => {
+    await expect(load(Buffer.from(chat, "utf16le"))).rejects.toMatchObject(refusal(/not UTF-8.*save it as UTF-8/));
   });
 
   test("refuses other bytes wherever in the file they are", async () => {

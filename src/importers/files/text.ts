@@ -1,4 +1,3 @@
-import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { checkConversationLength, Refusal } from "../conversation.js";
 import type { ExportFile } from "./export-file.js";
 
@@ -13,13 +12,10 @@ const HEAD_LINES = 50;
 
 /** A file that is `live` is still being written, and may end in the middle of a character. */
 async function* decode(file: ExportFile, live: boolean): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  const decoder = new TextDecoder("utf-8", { fatal: true });
   try {
-    for await (const bytes of file.bytes()) {
-      decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true });
-      yield decoder.decode(bytes, { stream: true });
-    }
-    decoder?.decode(undefined, { stream: live });
+    for await (const bytes of file.bytes()) yield decoder.decode(bytes, { stream: true });
+    if (!live) decoder.decode();
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const remedy = 'If it is a chat, save it as UTF-8 (in a spreadsheet, "CSV UTF-8").';
