@@ -23,6 +23,8 @@ export interface Conversation {
   /** The start of the id that is made up in that case. */
   idHint?: string;
   title?: string;
+  /** The folder in which a coding session began. */
+  project?: string;
   /** Set where the file, not this conversation alone, has settled it. */
   dateOrder?: DateOrder;
   messages: Message[];

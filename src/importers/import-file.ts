@@ -1,4 +1,3 @@
-import { parseInput } from "../domain/input.js";
 import { invalidInput } from "../domain/memory-error.js";
 import type { Engine } from "../engine/engine.js";
 import { estimateExtraction } from "../ingest/estimate.js";
@@ -6,7 +5,7 @@ import { FAULTS, Refusal } from "./conversation.js";
 import { listFiles } from "./files/list-files.js";
 import { OpenZips } from "./files/zip.js";
 import { findSources } from "./find-sources.js";
-import { type ImportFileInput, type ImportReport, type ImportSkip, importFileInput } from "./import-input.js";
+import type { ImportFileInput, ImportReport, ImportSkip } from "./import-input.js";
 import { ImportRun, type Mode } from "./import-run.js";
 import { Me } from "./me.js";
 import type { Source } from "./recognise.js";
@@ -91,6 +90,14 @@ async function dryRun(engine: Engine, plan: Plan, progress: (share: number) => v
   return { ...tally.report(), estimate: estimateExtraction(engine, sample.tokens) };
 }
 
+async function warnOfLateMe(engine: Engine, { me, userId }: ImportFileInput, tally: Tally): Promise<void> {
+  if (me === undefined || tally.counts.duplicates === 0) return;
+  if (!new Me(me).wasMissedIn((await engine.views.of(userId)).records, tally.speakers)) return;
+  tally.warn(
+    "Some of these turns were stored before without --me, and stay as they were. Use --me on the first import.",
+  );
+}
+
 /** Reads everything once before it stores anything, so that a refused import leaves no part of itself behind. */
 async function realRun(engine: Engine, plan: Plan, progress: (share: number) => void): Promise<ImportReport> {
   const checked = await readAll(engine, plan, "check", (bytes) => progress((CHECK_SHARE * bytes) / plan.bytes));
@@ -100,18 +107,12 @@ async function realRun(engine: Engine, plan: Plan, progress: (share: number) => 
       CHECK_SHARE + ((1 - CHECK_SHARE) * (counts.added + counts.duplicates)) / (checked.tally.counts.turns || 1),
     ),
   );
-  const me = new Me(plan.input.me);
-  if (me.isNamed && tally.counts.duplicates > 0 && me.wasMissedIn((await engine.views.of(plan.input.userId)).records)) {
-    tally.warn(
-      "Some of these turns were stored before without --me, and stay as they were. Use --me on the first import.",
-    );
-  }
+  await warnOfLateMe(engine, plan.input, tally);
   return tally.report();
 }
 
 /** Resolves when the turns are stored and can be found by their words. The worker derives the rest. */
-export async function importFile(engine: Engine, rawInput: ImportFileInput): Promise<ImportReport> {
-  const input = parseInput(importFileInput, rawInput, "importFile");
+export async function importFile(engine: Engine, input: ImportFileInput): Promise<ImportReport> {
   const zips = new OpenZips();
   try {
     const plan = await makePlan(input, zips);

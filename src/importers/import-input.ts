@@ -30,7 +30,7 @@ export const importFileInput = z.strictObject({
   metadata: metadata.optional().describe("Stored with every turn."),
 });
 
-export type ImportFileInput = z.input<typeof importFileInput>;
+export type ImportFileInput = z.output<typeof importFileInput>;
 export type ImportOptions = Omit<ImportFileInput, "path">;
 export type DateOrder = NonNullable<ImportOptions["dateOrder"]>;
 

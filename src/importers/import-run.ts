@@ -67,11 +67,12 @@ export class ImportRun {
   }
 
   #turnsOf(conversation: Conversation, source: ImportFormat): ImportedTurn[] {
-    const title = conversation.title && tidyName(conversation.title);
+    const { title, project } = conversation;
+    const shared = { source, ...(title && { title: tidyName(title) }), ...(project && { project }) };
     return toTurns(conversation, this.tally, this.input.timeZone ?? this.engine.settings.timeZone).map((turn) => ({
       ...turn,
-      role: this.#me.is(turn.speaker) ? "user" : turn.role,
-      metadata: { source, ...(title && { title }), ...turn.metadata, ...this.input.metadata },
+      role: this.#me.roleOf(turn),
+      metadata: { ...shared, ...turn.metadata, ...this.input.metadata },
     }));
   }
 

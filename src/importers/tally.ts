@@ -1,6 +1,7 @@
 import { hashOf } from "../domain/hash.js";
 import type { Place, Reading } from "./conversation.js";
-import type { ImportFormat, ImportReport, ImportSkip } from "./import-input.js";
+import type { ImportFormat, ImportOptions, ImportReport, ImportSkip } from "./import-input.js";
+import { Me } from "./me.js";
 import type { ImportedTurn } from "./to-turns.js";
 
 const WARNINGS_MAX = 20;
@@ -19,7 +20,7 @@ export class Tally implements Reading {
   readonly #warnings = new Set<string>();
 
   constructor(
-    readonly options: Reading["options"],
+    readonly options: ImportOptions,
     skipped: ImportSkip[] = [],
   ) {
     this.#skipped = new Map(skipped.map((skip) => [skip.reason, { ...skip }]));
@@ -59,11 +60,12 @@ export class Tally implements Reading {
   }
 
   report(): ImportReport {
+    const speakers = new Me(this.options.me).withoutDoubtfulMarks(this.speakers);
     return {
       formats: [...this.formats],
       ...this.counts,
       skipped: this.skipped,
-      speakers: this.speakers.filter(({ me }, rank) => me || rank < SPEAKERS_MAX),
+      speakers: speakers.filter(({ me }, rank) => me || rank < SPEAKERS_MAX),
       warnings: [...this.#warnings],
     };
   }

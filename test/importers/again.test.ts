@@ -99,6 +99,33 @@ describe("options", () => {
     ]);
   });
 
+  describe("where several people have the role user", () => {
+    const group = [
+      { role: "user", name: "Ana", content: "I live in Porto." },
+      { role: "user", name: "Ben", content: "I live in Oslo." },
+      { role: "assistant", content: "Noted." },
+    ];
+    const marked = ({ speakers }) => speakers.filter(({ me }) => me).map(({ name }) => name);
+
+    test("none of them is reported as the user, though one alone would be", async () => {
+      expect(marked(await load(group, { dryRun: true }))).toEqual([]);
+      expect(marked(await load(group.slice(1), { dryRun: true }))).toEqual(["Ben"]);
+    });
+
+    test("me takes that role from the others", async () => {
+      expect(marked(await load(group, { me: "Ben" }))).toEqual(["Ben"]);
+      expect((await turns()).map(({ role }) => role)).toEqual([undefined, "user", "assistant"]);
+      const { results } = await kit.memory.search("Where do I live?", { userId: "ana" });
+      expect(results[0].text).toBe("I live in Oslo.");
+      expect((await load(group, { me: "Ben" })).warnings).toEqual([]);
+    });
+
+    test("a me that comes too late is warned of", async () => {
+      await load(group);
+      expect((await load(group, { me: "Ben" })).warnings).toEqual([expect.stringContaining("without --me")]);
+    });
+  });
+
   test("a me that matches nobody lists the speakers and stores nothing", async () => {
     await expect(load(whatsApp(0, 2), { me: "Anna" })).rejects.toMatchObject(refusal(/"Anna".*"Ana", "Ben"/));
     expect(await turns()).toEqual([]);

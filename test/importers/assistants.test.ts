@@ -139,6 +139,21 @@ describe("Claude Code", () => {
     expect(report).toMatchObject({ added: 1, duplicates: 1 });
   });
 
+  test("ties each session to the folder in which it began, unless the caller names a project", async () => {
+    const log = jsonLines(
+      line("1", "user", "<command-name>/init</command-name>", { cwd: "/code/shop" }),
+      line("2", "user", "Use tabs", { cwd: "/code/shop/src" }),
+      line("3", "user", "Fix the shader", { sessionId: "s2" }),
+      line("4", "assistant", "Fixed", { sessionId: "s2", cwd: "/code/game" }),
+      line("5", "user", "Hello", { sessionId: "s3" }),
+    );
+    const projects = async (userId) => (await turns(userId)).map(({ metadata }) => metadata.project);
+    await load(log);
+    expect(await projects("ana")).toEqual(["/code/shop", "/code/game", "/code/game", undefined]);
+    await load(log, { userId: "ben", metadata: { project: "mine" } });
+    expect(await projects("ben")).toEqual(["mine", "mine", "mine", "mine"]);
+  });
+
   test("takes a session in which nobody spoke as empty, not as a failure", async () => {
     const report = await load(jsonLines(line("1", "user", "<command-name>/exit</command-name>")));
     expect(report).toMatchObject({ conversations: 0, turns: 0, warnings: [expect.stringContaining("nothing")] });

@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { mockServer } from "../adapters/mock-server.js";
-import { COMMAND } from "../support/command.js";
+import { COMMAND, eventmem } from "../support/command.js";
 import { open, tempFolder, textsOf } from "../support/memories.js";
 
 function setUp() {
@@ -21,7 +21,7 @@ function setUp() {
     const lines = texts.map((content, at) => {
       const role = at % 2 ? "assistant" : "user";
       const timestamp = `2025-03-09T10:0${at}:00Z`;
-      return { type: role, sessionId, uuid: `${sessionId}-${at}`, timestamp, message: { role, content } };
+      return { type: role, sessionId, uuid: `${sessionId}-${at}`, timestamp, cwd, message: { role, content } };
     });
     const transcript_path = join(folder, `${sessionId}.jsonl`);
     const records = [{ type: "file-history-snapshot" }, ...lines];
@@ -57,6 +57,16 @@ test("a session is imported at its end, and briefs the next one in the same proj
     shop[0],
     "Now add refunds.",
   ]);
+});
+
+test("a session that import picked up briefs its own project and no other", async () => {
+  const { store, ending, briefing } = setUp();
+  const { transcript_path } = ending("one", "/code/shop", ["We decided to store prices as integer cents."]);
+  await eventmem(["import", transcript_path, "--store", store, "--user", "ana"]);
+  await eventmem(["add", "I am allergic to peanuts.", "--flush", "--store", store, "--user", "ana"]);
+
+  expect(await briefing("/code/shop")).toMatch(/earlier sessions in this project.*integer cents/s);
+  expect(await briefing("/code/game")).not.toContain("integer cents");
 });
 
 test("a briefing stays under Claude Code's 10,000 characters", async () => {

@@ -24,12 +24,16 @@ export const claudeCode: JsonFormat = {
   recognises: (value) => isFields(value) && "type" in value && "sessionId" in value && "message" in value,
   async *read(records, reading): AsyncGenerator<Conversation> {
     const sessions = new Map<string | undefined, Transcript>();
+    const projects = new Map<string | undefined, string | undefined>();
     let session: string | undefined;
     for await (const { value: entry, place } of records) {
       if (!isFields(entry)) {
         reading.skip(BAD_RECORD, place);
         continue;
       }
+      const itsSession = firstId(entry.sessionId, session);
+      // The first, because `cwd` follows the session into subfolders.
+      projects.set(itsSession, projects.get(itsSession) ?? firstId(entry.cwd));
       const role = keyword(entry.type);
       if ((role !== "user" && role !== "assistant") || isAside(entry)) {
         reading.skip("bookkeeping or sub-agent line", place);
@@ -40,11 +44,11 @@ export const claudeCode: JsonFormat = {
         reading.skip("tool traffic, reasoning or a command", place);
         continue;
       }
-      session = firstId(entry.sessionId, session);
+      session = itsSession;
       const transcript = sessions.get(session) ?? new Transcript();
       sessions.set(session, transcript);
       transcript.add({ place, speaker: role, role, text, time: entry.timestamp, id: firstId(entry.uuid) });
     }
-    for (const [id, { messages }] of sessions) yield { id, messages };
+    for (const [id, { messages }] of sessions) yield { id, project: projects.get(id), messages };
   },
 };
