@@ -1,6 +1,5 @@
 export type { Item } from "./domain/item.js";
 export { MemoryError, type MemoryErrorCode } from "./domain/memory-error.js";
-export type { ImportOptions, ImportReport } from "./importers/import-input.js";
 export type { Message } from "./ingest/add.js";
 export type { Memory } from "./memory.js";
 export { openMemory } from "./open.js";
@@ -10,5 +9,3 @@ export type { Embedder } from "./ports/embedder.js";
 export type { Llm } from "./ports/llm.js";
 export type { Progress } from "./ports/reporter.js";
 export type { Reranker } from "./ports/reranker.js";
-export type { Proposal } from "./scenes/results.js";
-export type { Status } from "./worker/status.js";

@@ -9,6 +9,17 @@ export function print(text: string): void {
   if (text !== "") process.stdout.write(`${forTerminal(text)}\n`);
 }
 
+/** As it is for --json, and otherwise as `asText` words it. */
+export function printResult<Result>(
+  { json }: { json?: boolean },
+  result: Result,
+  asText: (result: Result) => string,
+): void {
+  const wantsJson = json ?? /^(1|true)$/i.test(process.env.EVENTMEM_JSON ?? "");
+  if (wantsJson) process.stdout.write(`${JSON.stringify(result ?? {}, null, 2)}\n`);
+  else print(asText(result));
+}
+
 /** Progress, warnings and hints go to standard error, so that standard output holds the result alone. */
 export function note(text: string): void {
   process.stderr.write(`${forTerminal(text)}\n`);

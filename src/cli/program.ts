@@ -2,27 +2,51 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packageFile } from "../domain/package-file.js";
 import { addCommand } from "./commands/add.js";
+import { backupCommand } from "./commands/backup.js";
 import { getCommand, listCommand, timelineCommand, usersCommand } from "./commands/browse.js";
+import { curateCommand } from "./commands/curate.js";
 import { endConversationCommand, rebuildCommand } from "./commands/derive.js";
-import { forgetCommands } from "./commands/forget.js";
-import { importCommands } from "./commands/import.js";
-import { locomoCommands } from "./commands/locomo.js";
-import { operateCommands } from "./commands/operate.js";
+import { doctorCommand } from "./commands/doctor.js";
+import { exportCommand } from "./commands/export.js";
+import { forgetCommand } from "./commands/forget.js";
+import { importCommand } from "./commands/import.js";
+import { locomoCommand } from "./commands/locomo.js";
 import { askCommand, recallCommand, searchCommand } from "./commands/recall.js";
-import { sceneCommands } from "./commands/scenes.js";
+import { reindexCommand } from "./commands/reindex.js";
+import { sceneCommand, scenesCommand } from "./commands/scenes.js";
 import { serveCommands } from "./commands/serve.js";
-import { shellCommands } from "./commands/shell.js";
+import { shellCommand } from "./commands/shell.js";
 import { retryCommand, statusCommand } from "./commands/status.js";
 import { summarizeCommand } from "./commands/summarize.js";
 import { topicCommands } from "./commands/topics.js";
+import { workerCommand } from "./commands/worker.js";
 import { withCommonFlags } from "./settings.js";
 
 const GROUPS: Record<string, Command[]> = {
-  "Put in:": [...importCommands, addCommand],
-  "Find:": [recallCommand, searchCommand, askCommand, listCommand, timelineCommand, getCommand, ...shellCommands],
-  "Organise:": [summarizeCommand, endConversationCommand, ...topicCommands, ...sceneCommands, ...forgetCommands],
+  "Put in:": [importCommand, addCommand],
+  "Find:": [recallCommand, searchCommand, askCommand, listCommand, timelineCommand, getCommand, shellCommand],
+  "Organise:": [
+    summarizeCommand,
+    endConversationCommand,
+    ...topicCommands,
+    sceneCommand,
+    scenesCommand,
+    curateCommand,
+    forgetCommand,
+    exportCommand,
+  ],
   "Serve:": serveCommands,
-  "Operate:": [statusCommand, retryCommand, usersCommand, rebuildCommand, ...operateCommands, ...locomoCommands],
+  "Operate:": [
+    statusCommand,
+    retryCommand,
+    usersCommand,
+    rebuildCommand,
+    workerCommand,
+    reindexCommand,
+    doctorCommand,
+    backupCommand,
+    locomoCommand,
+  ],
 };
 
 export function buildProgram(): Command {

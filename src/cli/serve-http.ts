@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import type { Command } from "commander";
-import { destination, pino } from "pino";
 import { userId as userIdSchema } from "../domain/input.js";
 import { startServer } from "../http/server.js";
 import { hostnameOf } from "../http/site-check.js";
 import type { Grant } from "../http/tokens.js";
 import type { Progress } from "../index.js";
+import { serviceAccess } from "./service.js";
 import { withSession } from "./session.js";
 import type { CommonFlags } from "./settings.js";
 import { stopSignal } from "./stop-signal.js";
@@ -56,12 +56,11 @@ export async function serveHttp(flags: ServeFlags, command: Command): Promise<vo
   const generated = given.length === 0 ? randomBytes(24).toString("base64url") : undefined;
   const grants = generated ? [{ token: generated }] : given;
   const user = command.getOptionValueSource("user") === "default" ? undefined : flags.user;
-  const logger = pino({ level: flags.logLevel, name: "eventmem" }, destination({ dest: 2, sync: true }));
+  const service = await serviceAccess(flags.logLevel);
+  const { logger } = service;
   const onProgress = (progress: Progress): void => logger.debug(progress, "progress");
-  // The logger is told of each problem already, and nothing but JSON lines may share its stream.
-  const access = { create: true, worker: true, logger, onProgress, onError: undefined };
 
-  await withSession(flags, access, async ({ memory, show }) => {
+  await withSession(flags, { ...service, onProgress }, async ({ memory, show }) => {
     const { url, stop } = await startServer({ memory, port, host, allowedHosts, grants, logger });
     const stopping = stopSignal();
     logger.info({ url }, "server started");

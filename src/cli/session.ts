@@ -1,15 +1,15 @@
 import { hasCode, invalidInput } from "../domain/memory-error.js";
 import type { Memory, MemoryOptions } from "../index.js";
-import { print } from "./output.js";
+import { printResult } from "./output.js";
 import { ProgressBars } from "./progress-bars.js";
-import { type CommonFlags, isMissingFile, memoryOptionsFrom, wantsJson } from "./settings.js";
+import { type CommonFlags, isMissingFile, memoryOptionsFrom } from "./settings.js";
 
 /** One command's use of a store. */
 export interface Session {
   memory: Memory;
   userId: string;
   bars: ProgressBars;
-  /** Prints the SDK's result: as it is for --json, and otherwise as `asText` words it. */
+  /** Clears the bars, and prints the SDK's result. */
   show<Result>(result: Result, asText: (result: Result) => string): void;
   /** Waits until the user's turns are extracted and embedded, with progress bars. */
   finishWork(): Promise<void>;
@@ -70,8 +70,7 @@ export async function withSession(
   });
   const show: Session["show"] = (result, asText) => {
     bars.stop();
-    if (wantsJson(flags)) process.stdout.write(`${JSON.stringify(result ?? {}, null, 2)}\n`);
-    else print(asText(result));
+    printResult(flags, result, asText);
   };
   try {
     await use({ memory, userId: flags.user, bars, show, finishWork: () => finishWork(memory, flags.user, bars, warn) });

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import envPaths from "env-paths";
-import { invalidInput, messageOf } from "../domain/memory-error.js";
 import type { MemoryOptions } from "../index.js";
 import { zoneName } from "./flags.js";
+import { readJsonObject } from "./inputs.js";
 
 export interface CommonFlags {
   store?: string;
@@ -41,23 +41,8 @@ export function withCommonFlags(command: Command): Command {
   return command.option("--json", "print the result as JSON (env: EVENTMEM_JSON=1)");
 }
 
-export function wantsJson({ json }: CommonFlags): boolean {
-  return json ?? /^(1|true)$/i.test(process.env.EVENTMEM_JSON ?? "");
-}
-
 function readConfig(path: string): Partial<MemoryOptions> {
-  try {
-    const config = JSON.parse(new TextDecoder().decode(readFileSync(path)));
-    if (config?.constructor !== Object) throw new Error("it holds no JSON object");
-    return config;
-  } catch (error) {
-    // The parser quotes the text around a fault, which may be a key.
-    const cause = messageOf(error).replace(/, (\.\.\.)?".*/s, "");
-    throw invalidInput(
-      `The config ${path} cannot be read: ${cause}.`,
-      "Give a JSON file like those in the package's config folder.",
-    );
-  }
+  return readJsonObject(path, "config", "Give a JSON file like those in the package's config folder.");
 }
 
 function defined<Fields extends object>(fields: Fields): Partial<Fields> {

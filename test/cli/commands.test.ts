@@ -45,12 +45,15 @@ test.each([
   [["summarize", "--every", "often"]],
   [["forget"]],
   [["add", " "]],
+  [["remember", " "]],
   [["search", "x", "--limit", "0"]],
+  [["scene", "x", "--max-tokens", "0"]],
+  [["worker", "--concurrency", "0"]],
   [["forget", "--turn", "1"]],
   [["status", "--time-zone", "Mars"]],
   [["search", "x", "--kind", "poem"]],
 ])("%j is wrong usage", async (args) => {
-  expect(await eventmem(args)).toMatchObject({ status: 2, stdout: "" });
+  expect(await eventmem(args, { EVENTMEM_STORE: ":memory:" })).toMatchObject({ status: 2, stdout: "" });
 });
 
 test("a flag wins over the config file, and a broken config is named without quoting it", async () => {

@@ -42,7 +42,7 @@ test("the shell obeys piped lines in order, and goes on after bad ones", () => {
   const { stdout, stderr, status } = spawnSync(process.execPath, args, { input: lines.join("\r\n"), encoding: "utf8" });
   expect(stdout).toMatch(/I live in Porto\. \[outdated\]\n.*I live in Oslo\./s);
   expect(stdout).toContain("life/home  (live)");
-  expect(stderr).toMatch(/not a command[\s\S]*no number 7[\s\S]*already exists/);
+  expect(stderr).toMatch(/not a command[\s\S]*no number 7[\s\S]*exists already/);
   expect(readFileSync(file, "utf8")).toMatch(/^(?!.*Never read).*Oslo/s);
   expect(status).toBe(1);
 }, 60_000);

@@ -1,6 +1,6 @@
-import { text as readAll } from "node:stream/consumers";
 import { Command, Option } from "commander";
 import { isoText, jsonObject } from "../flags.js";
+import { readText } from "../inputs.js";
 import { plural } from "../output.js";
 import { withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
@@ -26,8 +26,7 @@ export const addCommand = new Command("add")
   .option("--metadata <json>", "a JSON object to keep with it", jsonObject)
   .option("--flush", "also close its event, and wait until it is extracted and embedded")
   .action(async (words: string[], flags: AddFlags, command: Command) => {
-    const content = words.join(" ") === "-" ? (await readAll(process.stdin)).trimEnd() : words.join(" ");
-    if (content.trim() === "") command.error("error: the message is empty");
+    const content = await readText(words, command);
     const { speaker, role, at, id, metadata, conversation: conversationId } = flags;
     await withSession(flags, { create: true }, async ({ memory, userId, show, finishWork }) => {
       const result = await memory.add({ content, speaker, role, at, id }, { userId, conversationId, metadata });

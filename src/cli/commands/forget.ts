@@ -1,9 +1,6 @@
-import { createWriteStream, existsSync } from "node:fs";
-import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
-import { invalidInput } from "../../domain/memory-error.js";
 import { type FilterFlags, narrowing, repeated, withFilterFlags } from "../flags.js";
-import { note, plural } from "../output.js";
+import { plural } from "../output.js";
 import { withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
 
@@ -14,7 +11,7 @@ interface ForgetFlags extends CommonFlags, FilterFlags {
   dryRun?: boolean;
 }
 
-const forgetCommand = withFilterFlags(new Command("forget"))
+export const forgetCommand = withFilterFlags(new Command("forget"))
   .description("erase turns and everything made from them; selectors intersect")
   .option("--turn <id>", "a turn of --conversation; may be repeated", repeated)
   .option("--id <id>", "an item, which stands for the turns that it cites; may be repeated", repeated)
@@ -45,21 +42,3 @@ const forgetCommand = withFilterFlags(new Command("forget"))
       });
     });
   });
-
-const exportCommand = new Command("export")
-  .description("write a user's whole memory as JSON lines, which import restores")
-  .argument("[file]", "a new file to write (default: standard output)")
-  .action((file: string | undefined, flags: CommonFlags) =>
-    withSession(flags, { embedder: false }, async ({ memory, userId, show }) => {
-      if (file !== undefined && existsSync(file))
-        throw invalidInput(`${file} exists already, and is left as it is.`, "Give the name of a new file.");
-      if ((await memory.users({ prefix: userId, limit: 1 })).results[0] !== userId)
-        note(`Warning: the user "${userId}" has nothing stored.`);
-      const lines = await memory.export({ userId });
-      if (file === undefined) return pipeline(lines, process.stdout, { end: false });
-      await pipeline(lines, createWriteStream(file, { flags: "wx", mode: 0o600 }));
-      show({ file }, () => `Wrote ${file}.`);
-    }),
-  );
-
-export const forgetCommands: Command[] = [forgetCommand, exportCommand];

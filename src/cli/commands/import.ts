@@ -1,9 +1,13 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import type { ImportOptions, ImportReport } from "../../index.js";
+import type { Memory } from "../../index.js";
+import type { Options } from "../../operations.js";
 import { jsonObject, repeated } from "../flags.js";
 import { note, plural } from "../output.js";
 import { withSession } from "../session.js";
 import { type CommonFlags, isMissingFile, memoryOptionsFrom } from "../settings.js";
+
+type ImportOptions = Options<"importFile">;
+type ImportReport = Awaited<ReturnType<Memory["importFile"]>>;
 
 interface ImportFlags extends CommonFlags, Pick<ImportOptions, "me" | "dryRun" | "dateOrder" | "metadata"> {
   column?: ImportOptions["columns"];
@@ -71,7 +75,7 @@ async function runImport(paths: string[], flags: ImportFlags): Promise<void> {
   });
 }
 
-const importCommand = new Command("import")
+export const importCommand = new Command("import")
   .description("import chats: ChatGPT, Claude, Claude Code, OpenAI JSON, WhatsApp, Telegram, Slack, CSV or an export")
   .argument("<path...>", "files, folders or zips")
   .option("--me <name>", "the speaker who is you; repeat it for your other names", repeated)
@@ -87,5 +91,3 @@ const importCommand = new Command("import")
   .option("--conversation <id>", "store the import's one conversation under this id")
   .option("--metadata <json>", "a JSON object to keep with every turn", jsonObject)
   .action(runImport);
-
-export const importCommands: Command[] = [importCommand];

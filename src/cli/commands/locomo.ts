@@ -3,10 +3,10 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { PRESETS, type PresetName } from "../../../locomo/presets.js";
 import type { EvaluationOptions, Model } from "../../../locomo/setup.js";
 import type { MemoryOptions } from "../../index.js";
-import { duration, wholeNumber } from "../flags.js";
-import { note, plural, print } from "../output.js";
+import { duration, positiveNumber } from "../flags.js";
+import { note, plural, printResult } from "../output.js";
 import { ProgressBars } from "../progress-bars.js";
-import { type CommonFlags, memoryOptionsFrom, wantsJson } from "../settings.js";
+import { type CommonFlags, memoryOptionsFrom } from "../settings.js";
 
 interface LocomoFlags
   extends CommonFlags,
@@ -21,11 +21,6 @@ interface LocomoFlags
 }
 
 const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
-
-function atLeastOne(value: string): number {
-  if (wholeNumber(value) === 0) throw new InvalidArgumentError("Give 1 or more.");
-  return Number(value);
-}
 
 function presetList(value: string, earlier: PresetName[] = []): PresetName[] {
   const names = value === "all" ? PRESET_NAMES : (value.split(",").map((name) => name.trim()) as PresetName[]);
@@ -70,17 +65,13 @@ function optionsFrom(flags: LocomoFlags, bars: ProgressBars): EvaluationOptions 
 /** The evaluation is loaded only here, so that other commands do not wait for it. */
 async function runLocomo(flags: LocomoFlags, options: EvaluationOptions): Promise<void> {
   const { forecastText, resultsText } = await import("../../../locomo/report/markdown.js");
-  const show = <Result>(result: Result, asText: (result: Result) => string): void => {
-    if (wantsJson(flags)) process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
-    else print(asText(result));
-  };
   if (flags.dryRun) {
     const { dryRun } = await import("../../../locomo/dry-run.js");
-    return show(await dryRun(options), forecastText);
+    return printResult(flags, await dryRun(options), forecastText);
   }
   const { evaluate, REPORT_FILE, RESULTS_FILE } = await import("../../../locomo/evaluate.js");
   const results = await evaluate(options);
-  show(results, resultsText);
+  printResult(flags, results, resultsText);
   note(`Wrote ${join(flags.out, RESULTS_FILE)} and ${join(flags.out, REPORT_FILE)}`);
   if (results.failures === 0) return;
   note(`The figures include ${plural(results.failures, "failure")}. The same command tries the failed calls again.`);
@@ -89,15 +80,15 @@ async function runLocomo(flags: LocomoFlags, options: EvaluationOptions): Promis
 
 const presetHelp = PRESET_NAMES.map((name) => `  ${name.padEnd(17)}${PRESETS[name].about}`);
 
-const locomoCommand = new Command("locomo")
+export const locomoCommand = new Command("locomo")
   .description("measure recall on the LoCoMo benchmark, and with --model answers too; never touches your store")
   .option("--data <file>", "a file in LoCoMo's format (default: download the published set)")
   .option("--out <folder>", "for the results, and for what a later run resumes from", "locomo-results")
   .option("--preset <names>", 'presets, separated by commas, or "all" (default: ours)', presetList)
   .addOption(new Option("--effort <effort>", '"deep" adds a reranker').choices(["fast", "deep"]).default("fast"))
-  .option("--max-tokens <count>", "the budget of the context that is timed and answered from", atLeastOne, 1000)
-  .option("--conversations <count>", "only the first so many conversations", atLeastOne)
-  .option("--questions <count>", "only so many questions of each conversation, evenly spaced", atLeastOne)
+  .option("--max-tokens <count>", "the budget of the context that is timed and answered from", positiveNumber, 1000)
+  .option("--conversations <count>", "only the first so many conversations", positiveNumber)
+  .option("--questions <count>", "only so many questions of each conversation, evenly spaced", positiveNumber)
   .option("--rules", "build memory by rule, so that --model only answers")
   .addOption(new Option("--judge-model <name>", "grades the answers (default: --model)").env("EVENTMEM_JUDGE_MODEL"))
   .addOption(
@@ -105,8 +96,8 @@ const locomoCommand = new Command("locomo")
       "EVENTMEM_JUDGE_BASE_URL",
     ),
   )
-  .option("--concurrency <count>", "calls at one time (default: 4)", atLeastOne)
-  .option("--requests-per-minute <count>", "the most calls to start in a minute", atLeastOne)
+  .option("--concurrency <count>", "calls at one time (default: 4)", positiveNumber)
+  .option("--requests-per-minute <count>", "the most calls to start in a minute", positiveNumber)
   .option("--timeout <time>", "how long one call may take (default: 45s)", duration)
   .option("--dry-run", "show the LLM calls and tokens that the run would cost, and make none")
   .addHelpText("after", `\nPresets:\n${presetHelp.join("\n")}`)
@@ -114,5 +105,3 @@ const locomoCommand = new Command("locomo")
     const bars = new ProgressBars();
     return runLocomo(flags, optionsFrom(flags, bars)).finally(() => bars.stop());
   });
-
-export const locomoCommands: Command[] = [locomoCommand];

@@ -3,6 +3,7 @@ import { duration, wholeNumber } from "../flags.js";
 import { note } from "../output.js";
 import type { HookFlags } from "../run-hook.js";
 import type { ServeFlags } from "../serve-http.js";
+import { logLevelOption } from "../service.js";
 import { withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
 
@@ -39,12 +40,7 @@ const serveCommand = new Command("serve")
       .argParser(listed)
       .env("EVENTMEM_ALLOW_HOST"),
   )
-  .addOption(
-    new Option("--log-level <level>", '"info" has a line for each request, and "debug" adds one for each job')
-      .choices(["debug", "info", "warn", "silent"])
-      .default("info")
-      .env("EVENTMEM_LOG_LEVEL"),
-  )
+  .addOption(logLevelOption('"info" has a line for each request, and "debug" adds one for each job'))
   .action(async (flags: ServeFlags, command: Command) => (await import("../serve-http.js")).serveHttp(flags, command));
 
 async function runMcp(flags: CommonFlags, command: Command): Promise<void> {

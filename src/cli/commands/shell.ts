@@ -15,7 +15,7 @@ function announceDownload(): (progress: Progress) => void {
   };
 }
 
-const shellCommand = new Command("shell")
+export const shellCommand = new Command("shell")
   .description("add, ask, update, explain and export at a prompt, or from piped lines")
   .option("--conversation <id>", "the conversation that add goes to", "default")
   .action((flags: CommonFlags & { conversation: string }) =>
@@ -26,5 +26,3 @@ const shellCommand = new Command("shell")
       if (failures > 0 && !isInteractive) process.exitCode = 1;
     }),
   );
-
-export const shellCommands: Command[] = [shellCommand];

@@ -1,4 +1,3 @@
-import { text as readAll } from "node:stream/consumers";
 import { Command } from "commander";
 import type { Options } from "../../operations.js";
 import {
@@ -12,6 +11,7 @@ import {
   withFilterFlags,
 } from "../flags.js";
 import { formatConflicts, formatTopics } from "../format-topics.js";
+import { readText } from "../inputs.js";
 import { formatItem, formatItems } from "../output.js";
 import { withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
@@ -47,8 +47,8 @@ const rememberCommand = new Command("remember")
   .option("--abstraction <share>", "from 0, a single happening, to 1, who someone is", decimal)
   .option("--metadata <json>", "a JSON object to keep with it", jsonObject)
   .option("--flush", "also wait until everything is extracted and embedded")
-  .action(async (words: string[], flags: RememberFlags) => {
-    const text = words.join(" ") === "-" ? (await readAll(process.stdin)).trimEnd() : words.join(" ");
+  .action(async (words: string[], flags: RememberFlags, command: Command) => {
+    const text = await readText(words, command);
     const { subject, topic, slot, value, replaces, at, importance, abstraction, metadata } = flags;
     const options = { subject, topic, slot, value, replaces, at, importance, abstraction, metadata };
     await withSession(flags, { create: true }, async ({ memory, userId, show, finishWork }) => {

@@ -1,7 +1,6 @@
-import { createWriteStream } from "node:fs";
-import { pipeline } from "node:stream/promises";
 import { hasCode, invalidInput } from "../../domain/memory-error.js";
 import type { Item } from "../../index.js";
+import { exportTo } from "../commands/export.js";
 import { formatConflicts, formatTopics } from "../format-topics.js";
 import { formatTrace } from "../format-trace.js";
 import { formatItem } from "../output.js";
@@ -114,13 +113,6 @@ async function conflicts({ memory, userId, show }: Shell): Promise<void> {
   show(await memory.conflicts({ userId }), formatConflicts);
 }
 
-async function exportTo({ memory, userId, show }: Shell, file: string): Promise<void> {
-  const lines = await memory.export({ userId });
-  if (file === "") return pipeline(lines, process.stdout, { end: false });
-  await pipeline(lines, createWriteStream(file, { flags: "wx", mode: 0o600 }));
-  show({ file }, () => `Wrote ${file}.`);
-}
-
 export const ACTIONS: ReadonlyMap<string, Action> = new Map(
   Object.entries<Action>({
     add: { takes: "<message>", does: "store something that you say", run: add },
@@ -137,6 +129,10 @@ export const ACTIONS: ReadonlyMap<string, Action> = new Map(
     explain: { takes: "[query]", does: "show the branches and signals behind a search", run: explain },
     topics: { takes: "[topic]", does: "show the topic tree", run: topics },
     conflicts: { takes: "", does: "list the facts that cannot all be true", run: conflicts },
-    export: { takes: "[file]", does: "write the whole memory as JSON lines", run: exportTo },
+    export: {
+      takes: "[file]",
+      does: "write the whole memory as JSON lines",
+      run: (shell, file) => exportTo(shell, file || undefined),
+    },
   }),
 );

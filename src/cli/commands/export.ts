@@ -1,0 +1,26 @@
+import { createWriteStream, existsSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { Command } from "commander";
+import { invalidInput } from "../../domain/memory-error.js";
+import { note } from "../output.js";
+import { type Session, withSession } from "../session.js";
+import type { CommonFlags } from "../settings.js";
+
+/** To a new file, or else to standard output. */
+export async function exportTo({ memory, userId, show }: Session, file: string | undefined): Promise<void> {
+  if (file !== undefined && existsSync(file))
+    throw invalidInput(`${file} exists already, and is left as it is.`, "Give the name of a new file.");
+  if ((await memory.users({ prefix: userId, limit: 1 })).results[0] !== userId)
+    note(`Warning: the user "${userId}" has nothing stored.`);
+  const lines = await memory.export({ userId });
+  if (file === undefined) return pipeline(lines, process.stdout, { end: false });
+  await pipeline(lines, createWriteStream(file, { flags: "wx", mode: 0o600 }));
+  show({ file }, () => `Wrote ${file}.`);
+}
+
+export const exportCommand = new Command("export")
+  .description("write a user's whole memory as JSON lines, which import restores")
+  .argument("[file]", "a new file to write (default: standard output)")
+  .action((file: string | undefined, flags: CommonFlags) =>
+    withSession(flags, { embedder: false }, (session) => exportTo(session, file)),
+  );
