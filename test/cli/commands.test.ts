@@ -22,6 +22,9 @@ test("import, summarize, recall, export and forget, with --json giving the SDK's
 
   await json("export", join(folder, "ana.jsonl"));
   expect((await eventmem(["export", env.EVENTMEM_STORE], env)).stderr).toContain("exists already");
+  expect((await eventmem(["export", join(folder, "gone", "ana.jsonl")], env)).stderr).toMatch(
+    /cannot be written.*folder that exists.*INVALID_INPUT/,
+  );
   expect(await json("import", join(folder, "ana.jsonl"), "--user", "copy")).toMatchObject({ added: 139 });
   expect(await json("forget", "--all")).toMatchObject({ turns: 139, summaries: 13 });
   expect(await json("status", "--all-users")).toMatchObject({ turns: 139, summaries: 13, pending: 0 });

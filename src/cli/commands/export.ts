@@ -1,20 +1,29 @@
-import { createWriteStream, existsSync } from "node:fs";
+import { type FileHandle, open } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
-import { invalidInput } from "../../domain/memory-error.js";
+import { invalidInput, messageOf } from "../../domain/memory-error.js";
 import { note } from "../output.js";
 import { type Session, withSession } from "../session.js";
 import type { CommonFlags } from "../settings.js";
 
+function createFile(file: string): Promise<FileHandle> {
+  return open(file, "wx", 0o600).catch((error) => {
+    throw error.code === "EEXIST"
+      ? invalidInput(`${file} exists already, and is left as it is.`, "Give the name of a new file.")
+      : invalidInput(
+          `${file} cannot be written: ${messageOf(error)}.`,
+          "Give a folder that exists and that you may write to.",
+        );
+  });
+}
+
 /** To a new file, or else to standard output. */
 export async function exportTo({ memory, userId, show }: Session, file: string | undefined): Promise<void> {
-  if (file !== undefined && existsSync(file))
-    throw invalidInput(`${file} exists already, and is left as it is.`, "Give the name of a new file.");
   if ((await memory.users({ prefix: userId, limit: 1 })).results[0] !== userId)
     note(`Warning: the user "${userId}" has nothing stored.`);
   const lines = await memory.export({ userId });
   if (file === undefined) return pipeline(lines, process.stdout, { end: false });
-  await pipeline(lines, createWriteStream(file, { flags: "wx", mode: 0o600 }));
+  await pipeline(lines, (await createFile(file)).createWriteStream());
   show({ file }, () => `Wrote ${file}.`);
 }
 
