@@ -1,3 +1,4 @@
+import { halves } from "../domain/halves.js";
 import { hasCode } from "../domain/memory-error.js";
 import type { Entry, Summary, Turn } from "../domain/records.js";
 import { embedChores } from "../engine/chores.js";
@@ -49,8 +50,8 @@ async function embedSlice(engine: Engine, run: JobRun, embedder: Embedder, slice
   } catch (error) {
     if (!hasCode(error, "UNUSABLE_REPLY")) throw error;
     if (slice.length > 1) {
-      await embedSlice(engine, run, embedder, slice.slice(0, slice.length >> 1));
-      return embedSlice(engine, run, embedder, slice.slice(slice.length >> 1));
+      for (const half of halves(slice)) await embedSlice(engine, run, embedder, half);
+      return;
     }
     const failed = { chores: embedChores(slice.map(({ record }) => record)), failure: failureOf(error) };
     await records.commit(lease.userId, { lease, requires: recordIds, failed });

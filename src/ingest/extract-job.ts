@@ -1,3 +1,4 @@
+import { halves } from "../domain/halves.js";
 import { hasCode, type MemoryError } from "../domain/memory-error.js";
 import type { Turn } from "../domain/records.js";
 import { MINUTE_MS } from "../domain/time.js";
@@ -33,11 +34,6 @@ function firstBatch(events: Turn[][], maxTokens: number): Turn[][] {
     for (const turn of turns) tokens += turn.tokens;
     return index === 0 || tokens <= maxTokens;
   });
-}
-
-function halves<Part>(parts: readonly Part[]): [Part[], Part[]] {
-  const middle = Math.ceil(parts.length / 2);
-  return [parts.slice(0, middle), parts.slice(middle)];
 }
 
 /** A lone event gets a second try, in two halves where it can be cut, in case its reply was too long. */

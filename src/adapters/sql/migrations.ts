@@ -3,7 +3,7 @@ import type { Database, Dialect, Sql } from "./database.js";
 
 /** Migration `n` takes a store from schema `n` to `n + 1`. One that has been released never changes. */
 const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
-  ({ name, bytes, rowsInKey, weighsIndexes }) => [
+  ({ name, bytes, weighsIndexes }) => [
     `CREATE TABLE eventmem_settings (name ${name} PRIMARY KEY, value TEXT NOT NULL)`,
     `CREATE TABLE eventmem_users (
       id ${name} PRIMARY KEY, epoch TEXT NOT NULL, revision BIGINT NOT NULL, ticket BIGINT NOT NULL)`,
@@ -22,7 +22,7 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
     `CREATE TABLE eventmem_chores (
       user_id ${name} NOT NULL, task TEXT NOT NULL, record_id ${name} NOT NULL, lane ${name} NOT NULL,
       seq BIGINT NOT NULL, closes INTEGER NOT NULL, made_at BIGINT NOT NULL, failure TEXT,
-      PRIMARY KEY (user_id, record_id, task)) ${rowsInKey}`,
+      PRIMARY KEY (user_id, record_id, task))`,
     "CREATE INDEX eventmem_chores_in_order ON eventmem_chores (user_id, task, lane, seq)",
     `CREATE TABLE eventmem_jobs (
       user_id ${name} NOT NULL, task TEXT NOT NULL, lane ${name} NOT NULL, due_at BIGINT NOT NULL,

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { append } from "../../domain/lists.js";
 import type { Clock } from "../../ports/clock.js";
 import type { Failure, JobFilter, JobKey, JobState, JobStore, Lease, Task } from "../../ports/store.js";
 import type { Database, SqlParameter } from "./database.js";
@@ -16,6 +17,8 @@ interface JobRow {
   failure: string | null;
 }
 
+/** Few enough that the user's lock is held only briefly. */
+const JOBS_PER_WRITE = 50;
 const LEASED = "user_id = ? AND task = ? AND lane = ? AND lease_token = ?";
 
 /** Jobs of these tasks stand for as long as they have chores, and no longer. */
@@ -168,8 +171,15 @@ export class SqlJobs implements JobStore {
     values: SqlParameter[],
     step: (write: UserWrite, job: JobKey) => Promise<void>,
   ): Promise<void> {
-    for (const job of await this.database.all<JobRow>(select, ...values)) {
-      await this.#forUser(job.user_id, (write) => step(write, job));
+    const byUser = new Map<string, JobRow[]>();
+    for (const job of await this.database.all<JobRow>(select, ...values)) append(byUser, job.user_id, job);
+    for (const [userId, jobs] of byUser) {
+      while (jobs.length > 0) {
+        const some = jobs.splice(0, JOBS_PER_WRITE);
+        await this.#forUser(userId, async (write) => {
+          for (const job of some) await step(write, job);
+        });
+      }
     }
   }
 

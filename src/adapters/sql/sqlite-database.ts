@@ -11,7 +11,6 @@ const BUSY_PATIENCE_MS = 30_000;
 const dialect: Dialect = {
   bytes: "BLOB",
   name: "TEXT",
-  rowsInKey: "WITHOUT ROWID",
   weighsIndexes: false,
   lockRow: "",
   skipLocked: "",
