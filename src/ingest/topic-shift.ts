@@ -26,7 +26,7 @@ export interface Reading {
 export function readTurns(turns: readonly Turn[]): Reading[] {
   return turns.map((turn) => {
     const terms = subjectTerms(turn.text.slice(0, READ_CHARS));
-    for (const term of terms) if (/^[a-z\d]$/.test(term)) terms.delete(term);
+    for (const term of terms) if (term.length === 1 && /[a-z\d]/.test(term)) terms.delete(term);
     return { turn, terms };
   });
 }

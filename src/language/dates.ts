@@ -1,6 +1,6 @@
 import type { DateMention } from "../domain/records.js";
 import type { Moment } from "../domain/time.js";
-import { type Day, type Days, dayOf, dayOfMoment, toRange } from "./calendar.js";
+import { type Days, dayOf, dayOfMoment, toRange } from "./calendar.js";
 import { blankOutCode } from "./code.js";
 import type { DateRule } from "./date-rule.js";
 import { FOREIGN_DATES } from "./foreign-dates.js";
@@ -27,10 +27,10 @@ const MAX_CANDIDATES_PER_RULE = 2000;
 const FIRST_DAY = dayOf(1000, 0, 1);
 const LAST_DAY = dayOf(9999, 11, 31);
 
-function apply<Today>(rule: DateRule<Today>, text: string, today: Today): LocatedDate[] {
-  const found: LocatedDate[] = [];
+function apply<Today>(rule: DateRule<Today>, text: string, today: Today, found: LocatedDate[]): void {
+  const most = found.length + MAX_DATES;
   rule.pattern.lastIndex = 0;
-  for (let tried = 0; tried < MAX_CANDIDATES_PER_RULE && found.length < MAX_DATES; tried++) {
+  for (let tried = 0; tried < MAX_CANDIDATES_PER_RULE && found.length < most; tried++) {
     const match = rule.pattern.exec(text);
     if (!match) break;
     const start = match.index;
@@ -41,7 +41,6 @@ function apply<Today>(rule: DateRule<Today>, text: string, today: Today): Locate
     const days = rule.resolve({ parts: match.groups ?? {}, before, after, tense }, today);
     if (days && days[0] >= FIRST_DAY && days[1] <= LAST_DAY) found.push({ start, end, days });
   }
-  return found;
 }
 
 /** Of phrases that overlap, the one that starts first wins, and then the longer. */
@@ -53,17 +52,17 @@ function withoutOverlaps(dates: LocatedDate[]): LocatedDate[] {
   return kept.slice(0, MAX_DATES);
 }
 
-function relativeDates(text: string, today: Day): LocatedDate[] {
-  const rules = RELATIVE_CUE.test(text) ? [...RELATIVE_DATES, FOREIGN_DATES] : [FOREIGN_DATES];
-  return rules.flatMap((rule) => apply(rule, text, today));
-}
-
 /** As `findDates`, for callers that rewrite the text. */
 export function locateDates(text: string, said: Moment | undefined): LocatedDate[] {
   const prose = blankOutCode(text);
   const today = said && dayOfMoment(said);
-  const named = NAMED_CUE.test(prose) ? NAMED_DATES.flatMap((rule) => apply(rule, prose, today)) : [];
-  return withoutOverlaps(today === undefined ? named : [...named, ...relativeDates(prose, today)]);
+  const found: LocatedDate[] = [];
+  if (NAMED_CUE.test(prose)) for (const rule of NAMED_DATES) apply(rule, prose, today, found);
+  if (today !== undefined) {
+    if (RELATIVE_CUE.test(prose)) for (const rule of RELATIVE_DATES) apply(rule, prose, today, found);
+    apply(FOREIGN_DATES, prose, today, found);
+  }
+  return withoutOverlaps(found);
 }
 
 /**

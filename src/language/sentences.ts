@@ -57,9 +57,9 @@ function splitLine(line: string): string[] {
 
 /** The sentences of a text, in any script, without code blocks and list markers. A line break also ends one. */
 export function sentences(text: string): string[] {
-  return withoutCodeBlocks(text)
-    .replace(WRAPPED, " ")
-    .split("\n")
-    .flatMap((line) => splitLine(line.trim().replace(LIST_MARKER, "")))
-    .filter((sentence) => sentence !== "");
+  const found: string[] = [];
+  for (const line of withoutCodeBlocks(text).replace(WRAPPED, " ").split("\n")) {
+    for (const sentence of splitLine(line.trim().replace(LIST_MARKER, ""))) if (sentence !== "") found.push(sentence);
+  }
+  return found;
 }

@@ -1,4 +1,5 @@
 import { termOf, words } from "./terms.js";
+import { wordMemo } from "./word-memo.js";
 import { wordSet } from "./word-set.js";
 
 /** Praise, encouragement and the abstractions of small talk. A sentence made of these reports nothing. */
@@ -29,14 +30,28 @@ const EMPTY = wordSet(`
 
 const EMOJI = /^\p{Extended_Pictographic}/u;
 
+/** The term of one of `words` if it says what a text is about, and otherwise "". */
+const subjectTermOf = wordMemo((word): string =>
+  EMPTY.has(word) || SENTIMENT.has(word) || EMOJI.test(word) ? "" : termOf(word),
+);
+
 /** Of a word as `words` gives it. */
 export function hasSubstance(word: string): boolean {
-  return termOf(word) !== "" && !EMPTY.has(word) && !SENTIMENT.has(word) && !(word > "z" && EMOJI.test(word));
+  return subjectTermOf(word) !== "";
 }
 
-/** The terms that say what a text is about. */
+/** The terms that say what these words are about. */
+export function subjectTermsOf(all: readonly string[]): Set<string> {
+  const terms = new Set<string>();
+  for (const word of all) {
+    const term = subjectTermOf(word);
+    if (term !== "") terms.add(term);
+  }
+  return terms;
+}
+
 export function subjectTerms(text: string): Set<string> {
-  return new Set(words(text).filter(hasSubstance).map(termOf));
+  return subjectTermsOf(words(text));
 }
 
 export function countShared(some: ReadonlySet<string>, others: ReadonlySet<string>): number {

@@ -1,5 +1,6 @@
 import { stem } from "./stem.js";
 import { STOP_WORDS } from "./stop-words.js";
+import { wordMemo } from "./word-memo.js";
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 /** Runs are bounded because the segmenter takes quadratic time on a long one. */
@@ -15,9 +16,7 @@ const CONTRACTION = /(?<=\w)['’](?:s|d|m|ll|re|ve)\b|(?<=n)['’](?=t\b)|\b(?:
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ø: "o", æ: "ae", œ: "oe", ł: "l", đ: "d", ı: "i" };
 /** Japanese writes its grammar in short runs of hiragana. */
 const JAPANESE_GRAMMAR = /^\p{sc=Hiragana}{1,2}$/u;
-const KNOWN_TERMS_MAX = 50_000;
 
-const knownTerms = new Map<string, string>();
 let segmenter: Intl.Segmenter | undefined;
 
 function fold(text: string): string {
@@ -42,15 +41,9 @@ export function words(text: string): string[] {
 }
 
 /** The term that one of `words` is indexed under, or "" for a stop word. */
-export function termOf(word: string): string {
-  let term = knownTerms.get(word);
-  if (term === undefined) {
-    if (knownTerms.size >= KNOWN_TERMS_MAX) knownTerms.clear();
-    term = STOP_WORDS.has(word) || JAPANESE_GRAMMAR.test(word) ? "" : stem(word);
-    knownTerms.set(word, term);
-  }
-  return term;
-}
+export const termOf = wordMemo((word): string =>
+  STOP_WORDS.has(word) || JAPANESE_GRAMMAR.test(word) ? "" : stem(word),
+);
 
 /** The content words of a text, folded and stemmed, in order and with repeats. */
 export function terms(text: string): string[] {

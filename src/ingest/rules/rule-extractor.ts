@@ -92,27 +92,46 @@ function exchangeDraft(exchange: Exchange): EntryDraft {
   };
 }
 
-function extractEvent(event: readonly Turn[], before: readonly Turn[], mode: Mode): EntryDraft[] {
-  const speakers = [...new Set([...before, ...event].map(({ speaker }) => speaker))];
-  const turns = event.map((turn) => utterancesOf(turn, speakers));
+/** An event, cut into sentences. */
+interface ReadEvent {
+  event: readonly Turn[];
+  /** The turns just before it. */
+  before: readonly Turn[];
+  speakers: string[];
+  /** By turn. */
+  said: (readonly Utterance[])[];
+}
+
+function readEvents({ context, events }: ExtractionRequest): ReadEvent[] {
+  let earlier = context;
+  return events.map((event) => {
+    const before = earlier.slice(-REFERENT_TURNS);
+    earlier = [...before, ...event];
+    const speakers = [...new Set(earlier.map(({ speaker }) => speaker))];
+    return { event, before, speakers, said: event.map((turn) => utterancesOf(turn, speakers)) };
+  });
+}
+
+function statementsIn({ event, before, speakers, said }: ReadEvent): Statement[] {
   const reader = new StatementReader(speakers, before);
-  const statements = event.flatMap((turn, at) => capped(reader.read(turns[at] ?? []), turn, turns[at - 1] ?? []));
+  return event.flatMap((turn, at) => capped(reader.read(said[at] ?? []), turn, said[at - 1] ?? []));
+}
+
+function draftsOf({ event, said }: ReadEvent, statements: Statement[], mode: Mode): EntryDraft[] {
   if (mode === "flat") return statements.map((statement) => draftOf("fact", statement, event));
   const drafts = statements.flatMap((statement) => [
     ...linkedDrafts(statement, event),
     ...sequelDraft(statement, event),
   ]);
-  const place = ({ turns: cited }: EntryDraft): number => event.indexOf(cited.at(-1) as Turn);
-  return [...drafts, ...exchangesIn(turns).map(exchangeDraft)].sort((a, b) => place(a) - place(b));
+  const place = ({ turns }: EntryDraft): number => event.indexOf(turns.at(-1) as Turn);
+  return [...drafts, ...exchangesIn(said).map(exchangeDraft)].sort((a, b) => place(a) - place(b));
 }
 
-function extractAll({ context, events }: ExtractionRequest, mode: Mode): EntryDraft[] {
-  let before = context.slice(-REFERENT_TURNS);
-  return events.flatMap((event) => {
-    const drafts = extractEvent(event, before, mode);
-    before = [...before, ...event].slice(-REFERENT_TURNS);
-    return drafts;
-  });
+/** Each step runs over all the events before the next begins, so that its patterns stay in the processor's cache. */
+function extractAll(request: ExtractionRequest, mode: Mode): EntryDraft[] {
+  const events = readEvents(request);
+  const statements = events.map(statementsIn);
+  return events.flatMap((event, at) => draftsOf(event, statements[at] as Statement[], mode));
 }
 
 /** Extraction with no model: the speakers' own sentences, chosen and reworded by rule. */

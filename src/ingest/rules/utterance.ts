@@ -1,7 +1,7 @@
 import type { Turn } from "../../domain/records.js";
 import { sentences } from "../../language/sentences.js";
-import { hasSubstance, SENTIMENT } from "../../language/substance.js";
-import { termOf, words } from "../../language/terms.js";
+import { SENTIMENT, subjectTermsOf } from "../../language/substance.js";
+import { words } from "../../language/terms.js";
 import { wordSet } from "../../language/word-set.js";
 import { tidied, writtenOut } from "./tidy.js";
 
@@ -40,10 +40,16 @@ const FOREIGN = wordSet(`
   est esta estoy et eu habe het ho ich ik il ist jag je jest la las le les los meu mi mein meine minha mit mon muy nach
   nao nicht nie niet nous och para pas per pero por que se sie sono suis tengo um uma un una une und vivo voy w y yo zu`);
 
+function countIn(vocabulary: ReadonlySet<string>, all: readonly string[]): number {
+  let count = 0;
+  for (const word of all) if (vocabulary.has(word)) count++;
+  return count;
+}
+
 function isEnglish(text: string, all: readonly string[]): boolean {
-  const english = all.filter((word) => ENGLISH.has(word)).length;
+  const english = countIn(ENGLISH, all);
   if (english === 0 && NON_LATIN.test(text)) return false;
-  const foreign = all.filter((word) => FOREIGN.has(word)).length;
+  const foreign = countIn(FOREIGN, all);
   if (foreign > 0) return foreign <= english + Number(/\bI(?:'m| live| work| [a-z]+ed)\b/.test(text)) * 2;
   return english > 0 || /\bI\b/.test(text) || !/[À-ž]/.test(text);
 }
@@ -54,8 +60,8 @@ function readSentence(raw: string, turn: Turn, speakers: readonly string[]): Utt
   const english = isEnglish(trimmed, all);
   const isQuestion = QUESTION.test(trimmed);
   const text = english && !isQuestion ? writtenOut(trimmed) : trimmed;
-  const terms = new Set(all.filter(hasSubstance).map(termOf));
-  const sentiment = all.filter((word) => SENTIMENT.has(word)).length;
+  const terms = subjectTermsOf(all);
+  const sentiment = countIn(SENTIMENT, all);
   return { turn, raw, text, terms, sentiment, isQuestion, isEnglish: english };
 }
 
@@ -66,11 +72,13 @@ export function reworded(utterance: Utterance, text: string): Utterance {
 
 function readTurn(turn: Turn, speakers: readonly string[]): Utterance[] {
   const all = sentences(turn.text.slice(0, READ_CHARS));
-  const whole = turn.text.length > READ_CHARS ? all.slice(0, -1) : all;
-  return whole
-    .filter((sentence) => sentence.length <= SENTENCE_MAX_CHARS && !NOT_PROSE.test(sentence))
-    .flatMap((sentence) => (/["“]/.test(sentence) ? sentence : sentence.split(SECOND_CLAUSE)))
-    .map((sentence) => readSentence(sentence, turn, speakers));
+  const utterances: Utterance[] = [];
+  for (const sentence of turn.text.length > READ_CHARS ? all.slice(0, -1) : all) {
+    if (sentence.length > SENTENCE_MAX_CHARS || NOT_PROSE.test(sentence)) continue;
+    const clauses = /["“]/.test(sentence) ? [sentence] : sentence.split(SECOND_CLAUSE);
+    for (const clause of clauses) utterances.push(readSentence(clause, turn, speakers));
+  }
+  return utterances;
 }
 
 /** An event's title is made straight after its entries, from the same turns. */
