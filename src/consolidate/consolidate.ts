@@ -1,4 +1,5 @@
 import type { Turn } from "../domain/records.js";
+import { SUMMARIZE_JOB } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import type { JobRun } from "../engine/job.js";
 import { noteLlmUse } from "../engine/llm-policy.js";
@@ -36,7 +37,8 @@ export async function planSummaries(engine: Engine, run: JobRun): Promise<Plan> 
     if (!wanted.has(id)) (outdated.get(windowKey) ?? orphans).push(id);
   const obsolete = [...failed].filter((id) => !wanted.has(id));
   if (orphans.length + obsolete.length > 0) {
-    await records.commit(lease.userId, { lease, remove: orphans, done: { task: "summarize", recordIds: obsolete } });
+    const done = { ...SUMMARIZE_JOB, recordIds: obsolete, lastSeq: 0 };
+    await records.commit(lease.userId, { lease, remove: orphans, done });
   }
   return { ...run, view, grid, outdated, missing: unwritten.filter(({ id }) => !failed.has(id)) };
 }

@@ -4,13 +4,10 @@ export interface PackedVector {
   scale: number;
 }
 
-/** A quarter of the size of floats, and it moves a cosine by about a thousandth. */
+/** A quarter of the size of floats, and it moves a cosine by about a thousandth. A NaN or an infinity makes the scale NaN. */
 export function packVector(vector: Float32Array): PackedVector {
   let largest = 0;
-  for (let i = 0; i < vector.length; i++) {
-    const size = Math.abs(vector[i] as number);
-    if (size > largest) largest = size;
-  }
+  for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i] as number));
   const values = new Int8Array(vector.length);
   if (largest === 0) return { values, scale: 0 };
   const step = 127 / largest;

@@ -1,5 +1,5 @@
-import type { MemoryEvent, Unsaved } from "../domain/records.js";
-import type { Chore, JobKey } from "../ports/store.js";
+import type { MemoryEvent, MemoryRecord, Unsaved } from "../domain/records.js";
+import type { Chore, DoneChores, JobKey } from "../ports/store.js";
 
 export const EMBED_JOB: JobKey = { task: "embed", lane: "" };
 export const SUMMARIZE_JOB: JobKey = { task: "summarize", lane: "" };
@@ -25,6 +25,11 @@ export function choresFor(records: readonly Unsaved[]): Chore[] {
     ...records.filter((record) => record.kind === "turn").map((turn) => extractChore(turn)),
     ...embedChores(records),
   ];
+}
+
+/** A job's chores on these records, which are in order of arrival. */
+export function doneWith({ task, lane }: JobKey, records: readonly MemoryRecord[]): DoneChores {
+  return { task, lane, recordIds: records.map(({ id }) => id), lastSeq: records.at(-1)?.seq ?? 0 };
 }
 
 /** Queues the turns of events again, but for those in `except`. Each event keeps its end. */

@@ -193,10 +193,9 @@ export class VectorSpace {
       if (!size || vector?.length !== size) {
         throw unusable(`The embedder returned ${vector?.length} dimensions instead of ${size}.`);
       }
-      for (let i = 0; i < size; i++) {
-        if (!Number.isFinite(vector[i])) throw unusable("The embedder returned a value that is not a finite number.");
-      }
-      return packVector(vector);
+      const packed = packVector(vector);
+      if (Number.isNaN(packed.scale)) throw unusable("The embedder returned a value that is not a finite number.");
+      return packed;
     });
   }
 }

@@ -1,7 +1,7 @@
 import { halves } from "../domain/halves.js";
 import { hasCode } from "../domain/memory-error.js";
 import type { Entry, Summary, Turn } from "../domain/records.js";
-import { embedChores } from "../engine/chores.js";
+import { doneWith, embedChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import { failureOf, type JobRun } from "../engine/job.js";
 import type { Embedder } from "../ports/embedder.js";
@@ -30,7 +30,8 @@ async function nextSlice({ store }: Engine, { lease }: JobRun): Promise<Embeddab
 async function embedSlice(engine: Engine, run: JobRun, embedder: Embedder, slice: Embeddable[]): Promise<void> {
   const { lease, signal } = run;
   const { records } = engine.store;
-  const recordIds = slice.map(({ record }) => record.id);
+  const embeddable = slice.map(({ record }) => record);
+  const done = doneWith(lease, embeddable);
   try {
     const embedded = await engine.vectors.embedDocuments(
       embedder,
@@ -39,7 +40,7 @@ async function embedSlice(engine: Engine, run: JobRun, embedder: Embedder, slice
     );
     const saved = await records.commit(lease.userId, {
       lease,
-      done: { task: "embed", recordIds },
+      done,
       vectors: slice.map(({ record, passages }) => ({
         recordId: record.id,
         fingerprint: embedder.fingerprint,
@@ -53,8 +54,8 @@ async function embedSlice(engine: Engine, run: JobRun, embedder: Embedder, slice
       for (const half of halves(slice)) await embedSlice(engine, run, embedder, half);
       return;
     }
-    const failed = { chores: embedChores(slice.map(({ record }) => record)), failure: failureOf(error) };
-    await records.commit(lease.userId, { lease, requires: recordIds, failed });
+    const failed = { chores: embedChores(embeddable), failure: failureOf(error) };
+    await records.commit(lease.userId, { lease, requires: done.recordIds, failed });
     engine.reporter.problem(error, { userId: lease.userId, task: "embed", setAside: 1 });
   }
 }

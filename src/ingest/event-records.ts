@@ -67,20 +67,16 @@ export function eventRecords(
   drafts: readonly EntryDraft[],
   { madeBy, sees }: Extractor,
 ): { events: Unsaved<MemoryEvent>[]; entries: Unsaved<Entry>[] } {
-  const draftsOfTurn = new Map(
-    events.flatMap((turns): [Turn, EntryDraft[]][] => {
-      const shared: EntryDraft[] = [];
-      return turns.map((turn) => [turn, shared]);
-    }),
-  );
-  for (const draft of drafts) draftsOfTurn.get(draft.turns.at(-1) as Turn)?.push(draft);
+  const draftsOfEvent = new Map<Turn, EntryDraft[]>();
+  for (const turns of events) {
+    const shared: EntryDraft[] = [];
+    for (const turn of turns) draftsOfEvent.set(turn, shared);
+  }
+  for (const draft of drafts) draftsOfEvent.get(draft.turns.at(-1) as Turn)?.push(draft);
   const entries: Unsaved<Entry>[] = [];
   const records = events.map((turns) => {
-    const own = draftsOfTurn.get(turns[0] as Turn) ?? [];
-    const inView =
-      sees === "batch"
-        ? [...context, ...events.flat()]
-        : own.flatMap((draft) => [...draft.turns, ...(draft.saw ?? [])]);
+    const own = draftsOfEvent.get(turns[0] as Turn) ?? [];
+    const inView = sees === "batch" ? [...context, ...events.flat()] : own.flatMap((draft) => draft.saw ?? []);
     const event = eventRecord(turns, inView, madeBy);
     const texts = new Set<string>();
     for (const draft of own) {

@@ -3,7 +3,7 @@ import { withoutDates } from "./rules/dated-text.js";
 import { withoutLead } from "./rules/links.js";
 import { isLasting, isLifeEvent, isSpecific } from "./rules/scores.js";
 import { isPlainAssistant } from "./rules/speakers.js";
-import { type Utterance, utterancesOf } from "./rules/utterance.js";
+import { type Utterance, utterancesOf, withText } from "./rules/utterance.js";
 import { narrated, withCapital } from "./rules/wording.js";
 import { FIRST_PERSON, isClause, isPleasantry, isRequest, isWorthKeeping, pointsBack } from "./rules/worth.js";
 
@@ -46,7 +46,9 @@ function merit(utterance: Utterance, place: number, uses: ReadonlyMap<string, nu
 
 function mostTelling(read: readonly (readonly Utterance[])[]): Utterance | undefined {
   const uses = new Map<string, number>();
-  for (const { terms } of read.flat()) for (const term of terms) uses.set(term, (uses.get(term) ?? 0) + 1);
+  for (const utterances of read) {
+    for (const { terms } of utterances) for (const term of terms) uses.set(term, (uses.get(term) ?? 0) + 1);
+  }
   let best: { utterance?: Utterance; merit: number } = { merit: UNFIT };
   for (const [at, utterances] of read.entries()) {
     for (const utterance of utterances) {
@@ -72,7 +74,7 @@ function shortened(text: string): string {
 
 function headline(utterance: Utterance): string {
   if (utterance.isQuestion || isRequest(utterance) || !utterance.isEnglish) return withCapital(utterance.text);
-  const clause = { ...utterance, text: firstClause(withoutLead(utterance).text) };
+  const clause = withText(utterance, firstClause(withoutLead(utterance).text));
   return (isPlainAssistant(clause.turn) ? undefined : narrated(clause, withoutDates)) ?? withCapital(clause.text);
 }
 

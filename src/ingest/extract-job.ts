@@ -2,7 +2,7 @@ import { halves } from "../domain/halves.js";
 import { hasCode, type MemoryError } from "../domain/memory-error.js";
 import type { Turn } from "../domain/records.js";
 import { MINUTE_MS } from "../domain/time.js";
-import { embedChores, extractChore, REVIEW_JOBS } from "../engine/chores.js";
+import { doneWith, embedChores, extractChore, REVIEW_JOBS } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import { failureOf, type JobRun } from "../engine/job.js";
 import { noteLlmUse } from "../engine/llm-policy.js";
@@ -57,18 +57,18 @@ async function save(
 ): Promise<void> {
   const { userId } = lease;
   const { events, entries } = eventRecords(request, extraction.entries, extractor);
-  const turnIds = events.flatMap(({ cites }) => cites);
+  const done = doneWith(lease, request.events.flat());
   const saved = await engine.store.records.commit(userId, {
     lease,
     requires: events.flatMap(({ seen }) => seen),
-    done: { task: "extract", recordIds: turnIds },
+    done,
     put: [...events, ...(await fileEntries(engine, userId, entries))],
     chores: embedChores(entries),
     wake: REVIEW_JOBS,
   });
   if (!saved) return;
   if (extraction.dropped > 0) await engine.store.ledger.addUsage(userId, { droppedEntries: extraction.dropped });
-  engine.reporter.progress({ stage: "extract", userId, done: turnIds.length });
+  engine.reporter.progress({ stage: "extract", userId, done: done.recordIds.length });
 }
 
 async function setAside({ engine, lease }: Extracting, turns: Turn[], error: MemoryError): Promise<void> {

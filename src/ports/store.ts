@@ -41,6 +41,12 @@ export interface OwedChore extends Chore {
   stamp: number;
 }
 
+export interface DoneChores extends JobKey {
+  recordIds: readonly string[];
+  /** None of the records is later than this, so the rest of the job's queue need not be searched. */
+  lastSeq: number;
+}
+
 export interface RecordVectors {
   recordId: string;
   /** The embedder's. */
@@ -63,7 +69,7 @@ export interface Change {
   /** Under a lease, the change is refused if the store has moved to another embedder. */
   vectors?: readonly RecordVectors[];
   /** Chores that this change completes. It is refused unless all are still owed. */
-  done?: { task: Task; recordIds: readonly string[] };
+  done?: DoneChores;
   /** Completes "index" chores, but for those that have been owed anew since they were read. */
   indexed?: readonly Pick<OwedChore, "recordId" | "stamp">[];
   /** Owes the vector server these records once more. */

@@ -20,6 +20,8 @@ const chore = (recordId: string, task: Task = "extract", lane = task === "extrac
   lane,
   recordId,
 });
+const extracted = (recordIds: string[]) =>
+  ({ task: "extract", lane: "c", recordIds, lastSeq: recordIds.length }) as const;
 const vectorsOf = (recordId: string, fingerprint = "one") => ({
   recordId,
   fingerprint,
@@ -81,7 +83,7 @@ export function storeContract(newPlace: () => Promise<() => Database>) {
 
     test("a change is applied whole or not at all", async () => {
       await addTurns("ana", "t1");
-      const done = { task: "extract", recordIds: ["t1"] } as const;
+      const done = extracted(["t1"]);
       expect(await store.records.commit("ana", { done, put: [turn("t2")], requires: ["gone"] })).toBe(false);
       await expect(store.records.commit("ana", { done, put: [turn("t2"), turn("t1")] })).rejects.toThrow();
       expect(await idsOf("ana")).toEqual(["t1"]);
@@ -92,9 +94,7 @@ export function storeContract(newPlace: () => Promise<() => Database>) {
     test("one change may hold more values than a statement can", async () => {
       const ids = Array.from({ length: 10_000 }, (_, i) => `t${i}`);
       await addTurns("ana", ...ids);
-      expect(await store.records.commit("ana", { requires: ids, done: { task: "extract", recordIds: ids } })).toBe(
-        true,
-      );
+      expect(await store.records.commit("ana", { requires: ids, done: extracted(ids) })).toBe(true);
       expect(await idsOf("ana")).toEqual(ids);
     });
 
@@ -159,7 +159,7 @@ export function storeContract(newPlace: () => Promise<() => Database>) {
       await addTurns("ana", "t");
       await store.jobs.release((await claim())!, {});
       const lease = await claim();
-      await store.records.commit("ana", { lease, done: { task: "extract", recordIds: ["t"] } });
+      await store.records.commit("ana", { lease, done: extracted(["t"]) });
       await store.jobs.release(lease!, { dueAt: clock.now() });
       expect(await store.jobs.jobs({ tasks: ["extract"] }, 9)).toEqual([]);
     });

@@ -33,9 +33,10 @@ async function checkConditions({ sql, dialect, userId }: UserWrite, change: Chan
     if (standing?.count !== new Set(requires).size) throw new ChangeRefused();
   }
   if (done) {
-    // The concatenation keeps SQLite on the primary key, and off the index of all the task's chores.
-    const statement = "DELETE FROM eventmem_chores WHERE user_id = ? AND record_id IN (?) AND task || '' = ?";
-    if ((await sql.run(statement, userId, done.recordIds, done.task)) !== done.recordIds.length)
+    const { task, lane, lastSeq, recordIds } = done;
+    const statement =
+      "DELETE FROM eventmem_chores WHERE user_id = ? AND task = ? AND lane = ? AND seq <= ? AND record_id IN (?)";
+    if ((await sql.run(statement, userId, task, lane, lastSeq, recordIds)) !== recordIds.length)
       throw new ChangeRefused();
   }
 }
@@ -92,10 +93,11 @@ async function writeVectors(write: UserWrite, { vectors: embedded = [] }: Change
 }
 
 async function completeIndexing({ sql, userId }: UserWrite, { indexed = [] }: Change): Promise<void> {
-  const statement = "DELETE FROM eventmem_chores WHERE user_id = ? AND record_id IN (?) AND task || '' = ? AND seq = ?";
+  const statement = `DELETE FROM eventmem_chores
+    WHERE user_id = ? AND task = 'index' AND lane = '' AND seq = 0 AND record_id IN (?) AND stamp = ?`;
   for (const stamp of new Set(indexed.map((chore) => chore.stamp))) {
     const recordIds = indexed.filter((chore) => chore.stamp === stamp).map(({ recordId }) => recordId);
-    await sql.run(statement, userId, recordIds, "index", stamp);
+    await sql.run(statement, userId, recordIds, stamp);
   }
 }
 

@@ -24,6 +24,8 @@ export interface Dialect {
   bytes: string;
   /** Text that sorts by code point. */
   name: string;
+  /** Ends a CREATE TABLE whose small rows are best kept in their primary key. */
+  rowsInKey: string;
   /** Its planner knows when few jobs are due. Given an index by time, one that does not would sort them all. */
   weighsIndexes: boolean;
   /** Ends a SELECT whose row must not change until the transaction ends. */

@@ -3,7 +3,7 @@ import type { Database, Dialect, Sql } from "./database.js";
 
 /** Migration `n` takes a store from schema `n` to `n + 1`. One that has been released never changes. */
 const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
-  ({ name, bytes, weighsIndexes }) => [
+  ({ name, bytes, rowsInKey, weighsIndexes }) => [
     `CREATE TABLE eventmem_settings (name ${name} PRIMARY KEY, value TEXT NOT NULL)`,
     `CREATE TABLE eventmem_users (
       id ${name} PRIMARY KEY, epoch TEXT NOT NULL, revision BIGINT NOT NULL, ticket BIGINT NOT NULL)`,
@@ -19,11 +19,11 @@ const MIGRATIONS: ((dialect: Dialect) => string[])[] = [
       user_id ${name} NOT NULL, record_id ${name} NOT NULL, revision BIGINT NOT NULL, fingerprint TEXT NOT NULL,
       passages INTEGER NOT NULL, data ${bytes} NOT NULL, PRIMARY KEY (user_id, record_id))`,
     "CREATE INDEX eventmem_vectors_by_revision ON eventmem_vectors (user_id, revision)",
+    // A queue with no other index, since every turn passes through it. `seq` is the record's, or 0 for "index".
     `CREATE TABLE eventmem_chores (
-      user_id ${name} NOT NULL, task TEXT NOT NULL, record_id ${name} NOT NULL, lane ${name} NOT NULL,
-      seq BIGINT NOT NULL, closes INTEGER NOT NULL, made_at BIGINT NOT NULL, failure TEXT,
-      PRIMARY KEY (user_id, record_id, task))`,
-    "CREATE INDEX eventmem_chores_in_order ON eventmem_chores (user_id, task, lane, seq)",
+      user_id ${name} NOT NULL, task TEXT NOT NULL, lane ${name} NOT NULL, seq BIGINT NOT NULL,
+      record_id ${name} NOT NULL, made_at BIGINT NOT NULL, closes INTEGER NOT NULL DEFAULT 0,
+      stamp BIGINT NOT NULL DEFAULT 0, failure TEXT, PRIMARY KEY (user_id, task, lane, seq, record_id)) ${rowsInKey}`,
     `CREATE TABLE eventmem_jobs (
       user_id ${name} NOT NULL, task TEXT NOT NULL, lane ${name} NOT NULL, due_at BIGINT NOT NULL,
       ticket BIGINT NOT NULL, lease_token TEXT, lease_until BIGINT NOT NULL DEFAULT 0, woken_for BIGINT,

@@ -19,6 +19,7 @@ const BEGIN_READ = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${LIMITS}`;
 const dialect: Dialect = {
   bytes: "BYTEA",
   name: 'TEXT COLLATE "C"',
+  rowsInKey: "",
   weighsIndexes: true,
   lockRow: "FOR UPDATE",
   skipLocked: "FOR UPDATE SKIP LOCKED",

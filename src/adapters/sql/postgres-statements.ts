@@ -1,4 +1,5 @@
 import pg from "pg";
+import { insertInParts } from "./bulk-insert.js";
 import type { BulkInsert, Sql, SqlParameter } from "./database.js";
 import { isRefusal, isTimeout, postgresError } from "./postgres-errors.js";
 
@@ -33,12 +34,8 @@ export class PostgresStatements implements Sql {
     return (await this.#query(statement, parameters)).rowCount ?? 0;
   }
 
-  async insert({ into, rows, onConflict = "" }: BulkInsert): Promise<void> {
-    for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-      const part = rows.slice(start, start + ROWS_PER_INSERT);
-      const places = part.map((row) => `(${row.map(() => "?")})`);
-      await this.#query(`INSERT INTO ${into} VALUES ${places} ${onConflict}`, part.flat());
-    }
+  insert(insert: BulkInsert): Promise<void> {
+    return insertInParts(this, insert, ROWS_PER_INSERT);
   }
 
   async #query(statement: string, parameters: SqlParameter[]): Promise<pg.QueryResult> {

@@ -130,10 +130,10 @@ export class SqlRecords implements RecordStore {
 
   async chores(userId: string, { task, lane }: JobKey, limit: number): Promise<OwedChore[]> {
     const rows = await this.database.all<ChoreRow>(
-      `SELECT chore.record_id, chore.closes, chore.seq AS stamp, record.seq, record.body FROM eventmem_chores chore
+      `SELECT chore.record_id, chore.closes, chore.stamp, record.seq, record.body FROM eventmem_chores chore
        LEFT JOIN eventmem_records record ON record.user_id = chore.user_id AND record.id = chore.record_id
        WHERE chore.user_id = ? AND chore.task = ? AND chore.lane = ? AND chore.failure IS NULL
-       ORDER BY chore.seq LIMIT ?`,
+       ORDER BY chore.seq, chore.record_id LIMIT ?`,
       userId,
       task,
       lane,

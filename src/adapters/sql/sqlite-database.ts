@@ -4,13 +4,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import PQueue from "p-queue";
 import { MemoryError, messageOf } from "../../domain/memory-error.js";
+import { insertInParts } from "./bulk-insert.js";
 import type { BulkInsert, Database, Dialect, Sql, SqlParameter } from "./database.js";
 
 const BUSY_PATIENCE_MS = 30_000;
+/** Each number of rows up to this has a prepared statement of its own. */
+const ROWS_PER_INSERT = 20;
 
 const dialect: Dialect = {
   bytes: "BLOB",
   name: "TEXT",
+  rowsInKey: "WITHOUT ROWID",
   weighsIndexes: false,
   lockRow: "",
   skipLocked: "",
@@ -51,17 +55,15 @@ class SqliteStatements implements Sql {
   constructor(private readonly connection: Sqlite.Database) {}
 
   async all<Row>(statement: string, ...parameters: SqlParameter[]): Promise<Row[]> {
-    return this.#prepare(statement).all(bind(parameters)) as Row[];
+    return this.#prepare(statement).all(...bind(parameters)) as Row[];
   }
 
   async run(statement: string, ...parameters: SqlParameter[]): Promise<number> {
-    return this.#prepare(statement).run(bind(parameters)).changes;
+    return this.#prepare(statement).run(...bind(parameters)).changes;
   }
 
-  async insert({ into, rows, onConflict = "" }: BulkInsert): Promise<void> {
-    if (!rows[0]) return;
-    const statement = this.#prepare(`INSERT INTO ${into} VALUES (${rows[0].map(() => "?")}) ${onConflict}`);
-    for (const row of rows) statement.run(...row);
+  insert(insert: BulkInsert): Promise<void> {
+    return insertInParts(this, insert, ROWS_PER_INSERT);
   }
 
   #prepare(statement: string): Sqlite.Statement {

@@ -2,6 +2,8 @@ import type { Chore, Failure, JobKey } from "../../ports/store.js";
 import type { Sql } from "./database.js";
 import type { UserWrite } from "./user-write.js";
 
+const ON_SAME_CHORE = "ON CONFLICT (user_id, task, lane, seq, record_id)";
+
 /** Makes jobs due. One that is paused keeps its wait, and one that is running will run again. */
 export async function wakeJobs(write: UserWrite, jobs: readonly (JobKey & { dueAt?: number })[]): Promise<void> {
   const distinct = [...new Map(jobs.map((job) => [job.task + job.lane, job])).values()];
@@ -47,8 +49,7 @@ export async function addChores(
       now,
       cause,
     ]),
-    onConflict:
-      "ON CONFLICT (user_id, record_id, task) DO UPDATE SET failure = excluded.failure, closes = excluded.closes",
+    onConflict: `${ON_SAME_CHORE} DO UPDATE SET failure = excluded.failure, closes = excluded.closes`,
   });
   if (!failure) await wakeJobs(write, chores);
 }
@@ -58,16 +59,16 @@ export async function usesIndex(sql: Sql): Promise<boolean> {
 }
 
 /**
- * Owes the vector server, if the store has one, an update for these records. The `seq` of such a chore counts how
+ * Owes the vector server, if the store has one, an update for these records. The stamp of such a chore counts how
  * often it was owed anew, so that a job which sent an earlier state cannot complete it.
  */
 export async function addIndexChores(write: UserWrite, recordIds: readonly string[]): Promise<void> {
   const { sql, userId, now } = write;
   if (recordIds.length === 0 || !(await usesIndex(sql))) return;
   await sql.insert({
-    into: "eventmem_chores AS chore (user_id, task, record_id, lane, seq, closes, made_at)",
-    rows: recordIds.map((recordId) => [userId, "index", recordId, "", 0, 0, now]),
-    onConflict: "ON CONFLICT (user_id, record_id, task) DO UPDATE SET seq = chore.seq + 1",
+    into: "eventmem_chores AS chore (user_id, task, record_id, lane, seq, made_at)",
+    rows: recordIds.map((recordId) => [userId, "index", recordId, "", 0, now]),
+    onConflict: `${ON_SAME_CHORE} DO UPDATE SET stamp = chore.stamp + 1`,
   });
   await wakeJobs(write, [{ task: "index", lane: "" }]);
 }
@@ -75,10 +76,11 @@ export async function addIndexChores(write: UserWrite, recordIds: readonly strin
 /** Marks the last turn that waits in a conversation as the end of its event. */
 export async function closeOpenEvent(write: UserWrite, conversationId: string): Promise<void> {
   const closed = await write.sql.run(
-    `UPDATE eventmem_chores SET closes = 1 WHERE user_id = ? AND task = 'extract' AND record_id = (
-       SELECT record_id FROM eventmem_chores
+    `UPDATE eventmem_chores SET closes = 1 WHERE user_id = ? AND task = 'extract' AND lane = ? AND seq = (
+       SELECT seq FROM eventmem_chores
        WHERE user_id = ? AND task = 'extract' AND lane = ? AND failure IS NULL ORDER BY seq DESC LIMIT 1)`,
     write.userId,
+    conversationId,
     write.userId,
     conversationId,
   );

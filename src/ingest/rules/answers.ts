@@ -1,6 +1,6 @@
 import { countShared } from "../../language/substance.js";
 import { asOpening, nameOf } from "./speakers.js";
-import type { Utterance } from "./utterance.js";
+import { type Utterance, withText } from "./utterance.js";
 import { quotation, withCapital } from "./wording.js";
 import { isBoilerplate, isPleasantry } from "./worth.js";
 
@@ -44,7 +44,7 @@ function couldAnswer(utterance: Utterance): boolean {
 function filledOut(answer: Utterance | undefined, candidates: readonly Utterance[]): Utterance | undefined {
   const next = answer && candidates[candidates.indexOf(answer) + 1];
   if (!answer || answer.terms.size > 1 || next?.turn !== answer.turn) return answer;
-  return { ...answer, text: `${answer.text}. ${withCapital(next.text)}` };
+  return withText(answer, `${answer.text}. ${withCapital(next.text)}`);
 }
 
 /** The sentence of a reply that takes up the question's words, or else its first that says something. */
@@ -57,17 +57,18 @@ function answerIn(reply: readonly Utterance[], question: Utterance): Utterance |
   const [first] = reply;
   const verdict = first && YES_OR_NO.exec(first.raw)?.[0];
   if (!first || !verdict || /^(?:wh|how)/i.test(question.text)) return answer;
-  if (!answer) return { ...first, text: verdict };
-  return YES_OR_NO.test(answer.text) ? answer : { ...answer, text: `${verdict}. ${withCapital(answer.text)}` };
+  if (!answer) return withText(first, verdict);
+  return YES_OR_NO.test(answer.text) ? answer : withText(answer, `${verdict}. ${withCapital(answer.text)}`);
 }
 
 /** Each question of an event with what the next speaker replied. A burst of messages counts as one speech. */
 export function exchangesIn(turns: readonly (readonly Utterance[])[]): Exchange[] {
   const speeches: Utterance[][] = [];
-  for (const utterance of turns.flat()) {
+  for (const utterances of turns) {
+    if (!utterances[0]) continue;
     const speech = speeches.at(-1);
-    if (speech?.[0]?.turn.speaker === utterance.turn.speaker) speech.push(utterance);
-    else speeches.push([utterance]);
+    if (speech?.[0]?.turn.speaker === utterances[0].turn.speaker) speech.push(...utterances);
+    else speeches.push([...utterances]);
   }
   return speeches.flatMap((speech, at) => {
     const question = questionIn(speech.slice(-ANSWER_WITHIN));
@@ -78,6 +79,6 @@ export function exchangesIn(turns: readonly (readonly Utterance[])[]): Exchange[
 
 export function exchangeText({ question, answer }: Exchange): string {
   const text = /[?？؟]/.test(question.text) ? question.text : `${question.text}?`;
-  const asked = `${asOpening(nameOf(question.turn))} asked: ${quotation({ ...question, text: withCapital(text) })}`;
-  return `${asked} ${asOpening(nameOf(answer.turn))} replied: ${quotation({ ...answer, text: withCapital(answer.text) })}`;
+  const asked = `${asOpening(nameOf(question.turn))} asked: ${quotation(withCapital(text), question.turn)}`;
+  return `${asked} ${asOpening(nameOf(answer.turn))} replied: ${quotation(withCapital(answer.text), answer.turn)}`;
 }

@@ -1,4 +1,4 @@
-import { reworded, type Utterance } from "./utterance.js";
+import { reworded, type Utterance, withText } from "./utterance.js";
 import { isClause, isWorthKeeping, pointsBack } from "./worth.js";
 
 const CAUSE =
@@ -23,7 +23,7 @@ export function followsOn({ text, isEnglish }: Utterance): boolean {
 /** "So I left" as "I left", to stand without what it follows. */
 export function withoutLead(utterance: Utterance): Utterance {
   return followsOn(utterance)
-    ? { ...utterance, text: utterance.text.replace(FOLLOWS_ON, "").replace(/^,? /, "") }
+    ? withText(utterance, utterance.text.replace(FOLLOWS_ON, "").replace(/^,? /, ""))
     : utterance;
 }
 

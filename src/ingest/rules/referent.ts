@@ -5,7 +5,7 @@ import { BASE_VERBS, isFiniteVerb } from "../../language/verbs.js";
 import { wordSet } from "../../language/word-set.js";
 import { MEN, PERSONS, WOMEN } from "./people.js";
 import { nameOf, namesSpeaker } from "./speakers.js";
-import type { Utterance } from "./utterance.js";
+import { type Utterance, withText } from "./utterance.js";
 
 /** Whom a "he" or "she" stands for. */
 export interface Referent {
@@ -143,7 +143,7 @@ export function withReferent(
   if (!referent || text.includes(referent.name)) return { utterance, isDangling: true };
   const named = inPlaceOf(pronoun[0], referent.name.replace(`${nameOf(turn)}'s `, "my "), after);
   return {
-    utterance: { ...utterance, text: `${before}${named}${after}`, quotable: `${before}[${named}]${after}` },
+    utterance: withText(utterance, `${before}${named}${after}`, `${before}[${named}]${after}`),
     referent,
   };
 }

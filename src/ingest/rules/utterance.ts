@@ -12,7 +12,7 @@ export interface Utterance {
   raw: string;
   text: string;
   /** Where `text` has a name in place of a pronoun, the same with the name in square brackets. */
-  quotable?: string;
+  quotable: string | undefined;
   /** The terms that say what it is about. */
   terms: ReadonlySet<string>;
   /** How many of its words are praise or encouragement. */
@@ -62,12 +62,20 @@ function readSentence(raw: string, turn: Turn, speakers: readonly string[]): Utt
   const text = english && !isQuestion ? writtenOut(trimmed) : trimmed;
   const terms = subjectTermsOf(all);
   const sentiment = countIn(SENTIMENT, all);
-  return { turn, raw, text, terms, sentiment, isQuestion, isEnglish: english };
+  return { turn, raw, text, quotable: undefined, terms, sentiment, isQuestion, isEnglish: english };
+}
+
+/** The same utterance, put slightly otherwise. Field by field, since a spread would give it a slower shape. */
+export function withText(utterance: Utterance, text: string, quotable = utterance.quotable): Utterance {
+  const { turn, raw, terms, sentiment, isQuestion, isEnglish } = utterance;
+  return { turn, raw, text, quotable, terms, sentiment, isQuestion, isEnglish };
 }
 
 /** The same utterance with other words, such as one of its clauses. */
 export function reworded(utterance: Utterance, text: string): Utterance {
-  return { ...readSentence(text, utterance.turn, []), raw: utterance.raw };
+  const clause = readSentence(text, utterance.turn, []);
+  clause.raw = utterance.raw;
+  return clause;
 }
 
 function readTurn(turn: Turn, speakers: readonly string[]): Utterance[] {

@@ -1,3 +1,4 @@
+import type { Turn } from "../../domain/records.js";
 import { termOf } from "../../language/terms.js";
 import { dateNotes, withDatesSpelt } from "./dated-text.js";
 import { leadingName } from "./referent.js";
@@ -7,7 +8,7 @@ import type { Utterance } from "./utterance.js";
 import { FIRST_PERSON, isClause } from "./worth.js";
 
 /** The words in quotation marks, followed by what their dates mean. */
-export function quotation({ text, turn }: Pick<Utterance, "text" | "turn">): string {
+export function quotation(text: string, turn: Turn): string {
   const notes = dateNotes(text, turn);
   const stop =
     /[?？؟]$|[.!?]["”]$/.test(text) || notes
@@ -16,10 +17,6 @@ export function quotation({ text, turn }: Pick<Utterance, "text" | "turn">): str
         ? "。"
         : ".";
   return `"${text.replace(/["“”]/g, "'")}${stop}"${notes && `${notes}.`}`;
-}
-
-function quoted(utterance: Utterance): string {
-  return `${asOpening(nameOf(utterance.turn))} said: ${quotation(utterance)}`;
 }
 
 export function withCapital(text: string): string {
@@ -50,8 +47,8 @@ function attributed(utterance: Utterance): string | undefined {
 
 export function quotedPassage(utterances: readonly Utterance[]): string {
   const text = utterances.map(({ text, quotable = text }) => withCapital(quotable)).join(". ");
-  const datesFrom = utterances.find(({ turn }) => turn.dates?.length) ?? (utterances[0] as Utterance);
-  return quoted({ ...datesFrom, text });
+  const { turn } = utterances.find(({ turn }) => turn.dates?.length) ?? (utterances[0] as Utterance);
+  return `${asOpening(nameOf(turn))} said: ${quotation(text, turn)}`;
 }
 
 /** Sentences that belong together, the later ones leaning on the first. */
