@@ -102,7 +102,7 @@ export const memoryOptions = z.strictObject({
       cacheBytes: z
         .number()
         .min(0)
-        .default(256 * 1024 * 1024),
+        .default(128 * 1024 * 1024),
     })
     .prefault({}),
   onProgress: hook<Progress>().optional(),

@@ -79,7 +79,6 @@ const branch = z.object({
   total: count,
   slots: texts,
   summary: text,
-  summaryIds: texts,
   items: items.optional(),
 });
 

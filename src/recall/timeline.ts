@@ -17,8 +17,8 @@ const TURN_TOKENS_MAX = 60;
 const BEFORE_ANY_DAY = -(2 ** 30);
 const ROLES = new Set(["user", "assistant"]);
 const NONE: readonly number[] = [];
-const PLACE_BYTES = 230;
-const DERIVED_BYTES = 80;
+const PLACE_BYTES = 220;
+const DERIVED_BYTES = 90;
 
 /**
  * A turn and where it stands. Recall reads hundreds of these, so they hold whole numbers only: a fraction would be
@@ -31,7 +31,7 @@ export interface Place extends Traits {
   /** In lower case. */
   readonly speaker: string;
   /** The `doc` of each entry and event that cites it. */
-  readonly derived: number[];
+  derived: readonly number[];
   before: Place | undefined;
   after: Place | undefined;
   /** The `doc` of the first turn of its sitting. */
@@ -88,10 +88,11 @@ export class Timeline implements Projection {
     this.places.push(record.kind === "turn" ? this.#place(record, doc) : undefined);
     this.bytes += record.kind === "turn" ? PLACE_BYTES : DERIVED_BYTES;
     if (record.kind === "summary") this.summaries.push(doc);
-    const cites = record.kind === "event" || isEntry(record);
-    const cited = cites ? record.cites.flatMap((id) => this.placeOf(id)?.doc ?? []) : NONE;
-    this.cited.push(cited);
-    for (const turn of cited) this.places[turn]?.derived.push(doc);
+    const cites = record.kind === "event" || isEntry(record) ? record.cites : [];
+    const turns = cites.map((id) => this.placeOf(id)).filter((place) => place !== undefined);
+    this.cited.push(turns.length === 0 ? NONE : turns.map((place) => place.doc));
+    // A copy is made to size, whereas a push leaves room for 16 more.
+    for (const place of turns) place.derived = place.derived.concat(doc);
   }
 
   placeOf(id: string): Place | undefined {
@@ -135,7 +136,7 @@ export class Timeline implements Projection {
       firstPersonWords,
       nameCount,
       asks,
-      derived: [],
+      derived: NONE,
       before: undefined,
       after: undefined,
       sitting: doc,

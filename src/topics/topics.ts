@@ -32,7 +32,6 @@ interface Branch {
   slots: string[];
   /** The most telling current entries in and beneath it, in their own words. */
   summary: string;
-  summaryIds: string[];
   /** The latest entries filed right here, newest first, where `items` asked for them. */
   items?: Item[];
 }
@@ -64,7 +63,6 @@ function branchOf(node: TopicNode, contents: ReadonlyMap<TopicNode, Content>): B
     total: beneath.reduce((sum, content) => sum + content.entries.length, 0),
     slots: [...new Set(entries.flatMap(({ slot }) => slot ?? []))].sort(),
     summary: summaryOf(best),
-    summaryIds: best.map(({ id }) => id),
   };
 }
 

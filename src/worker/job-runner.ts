@@ -117,7 +117,7 @@ export class JobRunner {
     } finally {
       stopHeartbeat();
       stop.removeEventListener("abort", interrupt);
-      this.#jobEnded.abort();
+      this.#jobEnded.abort("job ended");
       this.#jobEnded = new AbortController();
     }
   }

@@ -18,6 +18,11 @@ test("finds an answer through the question before it, even when they arrived out
   expect((await found("What colour is Ana's kitchen?"))[0]).toBe("Tangerine.");
 });
 
+test("refuses to match by vectors alone where there are none", async () => {
+  const { found } = await searching([], { embedder: false });
+  await expect(found("kitchen", { match: "vectors" })).rejects.toThrow(/needs an embedder/);
+});
+
 test("puts the turn that holds a keyword above its neighbours", async () => {
   const { found } = await searching([
     said("Ana", "I flew to Lisbon with my sister Rita and we loved it.", "2024-03-09T10:00Z"),

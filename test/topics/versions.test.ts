@@ -33,6 +33,12 @@ test.each([
   expect(context).toMatch(/Oslo\.\n/);
 });
 
+test("a user who is named in some turns and not in others is one person", async () => {
+  const memory = await open();
+  await say(memory, { ...porto, role: "user", speaker: "Marit" }, oslo);
+  expect(await currentIn(memory)).toEqual([expect.stringContaining("Oslo")]);
+});
+
 test("nothing said after asOf leaks through any reading", async () => {
   const memory = await open();
   await say(memory, porto, oslo);

@@ -4,7 +4,7 @@ import type { UserWrite } from "./user-write.js";
 
 const ON_SAME_CHORE = "ON CONFLICT (user_id, task, lane, seq, record_id)";
 
-/** Makes jobs due. One that is paused keeps its wait, and one that is running will run again. */
+/** Makes jobs due. One that is paused keeps its wait, and one that is running will run again. Most are due already, and stay unwritten. */
 export async function wakeJobs(write: UserWrite, jobs: readonly (JobKey & { dueAt?: number })[]): Promise<void> {
   const distinct = [...new Map(jobs.map((job) => [job.task + job.lane, job])).values()];
   await write.sql.insert({
@@ -19,7 +19,9 @@ export async function wakeJobs(write: UserWrite, jobs: readonly (JobKey & { dueA
     onConflict: `ON CONFLICT (user_id, task, lane) DO UPDATE SET
       due_at = CASE WHEN job.failure IS NULL AND excluded.due_at < job.due_at THEN excluded.due_at ELSE job.due_at END,
       ticket = CASE WHEN job.ticket < excluded.ticket THEN job.ticket ELSE excluded.ticket END,
-      woken_for = CASE WHEN job.woken_for < excluded.due_at THEN job.woken_for ELSE excluded.due_at END`,
+      woken_for = CASE WHEN job.woken_for < excluded.due_at THEN job.woken_for ELSE excluded.due_at END
+      WHERE job.woken_for IS NULL OR excluded.due_at < job.woken_for OR excluded.due_at < job.due_at
+        OR excluded.ticket < job.ticket`,
   });
 }
 

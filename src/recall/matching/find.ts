@@ -1,3 +1,4 @@
+import { invalidInput } from "../../domain/memory-error.js";
 import { isRecallable, type Recallable } from "../../domain/records.js";
 import type { Engine } from "../../engine/engine.js";
 import { inScope, isNarrowed, readScope, type Scope } from "../../view/scope.js";
@@ -60,6 +61,12 @@ function admission(view: UserView, scope: Scope, narrow: Wanted["narrow"]): Foun
 
 /** Reads the question, and looks it up by words and by vectors. */
 export async function find(engine: Engine, input: QuestionInput, { count, narrow }: Wanted): Promise<Found> {
+  if (input.match === "vectors" && !engine.vectors.embedder) {
+    throw invalidInput(
+      'match: "vectors" needs an embedder, and this memory has none.',
+      "Leave match out, or open it with one.",
+    );
+  }
   const view = await engine.views.of(input.userId);
   const scope = readScope(input, engine.settings.timeZone);
   const narrowed = isNarrowed(scope) || narrow !== undefined;

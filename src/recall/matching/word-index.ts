@@ -1,3 +1,4 @@
+import { append } from "../../domain/lists.js";
 import { isEntry, isRecallable, type MemoryRecord, type Recallable } from "../../domain/records.js";
 import { terms } from "../../language/terms.js";
 import type { Projection, UserView } from "../../view/user-view.js";
@@ -85,22 +86,18 @@ export class WordIndex implements Projection {
     const dilution = Math.min(DILUTION.max, excess * DILUTION.perOrdinaryLength);
     for (const [term, count] of counts) {
       const strength = Math.round((FULL_STRENGTH * count) / (count + dilution));
-      this.#postingsFor(term).push(
-        (this.newTerms.length << DOC_SHIFT) | (asked?.has(term) ? IN_QUESTION : 0) | strength,
-      );
+      this.#post(term, (this.newTerms.length << DOC_SHIFT) | (asked?.has(term) ? IN_QUESTION : 0) | strength);
     }
     this.#indexed++;
     this.bytes += counts.size * POSTING_BYTES;
   }
 
-  #postingsFor(term: string): number[] {
-    const known = this.#postings.get(term);
-    if (known) return known;
-    const postings: number[] = [];
-    this.#postings.set(term, postings);
-    this.bytes += TERM_BYTES;
-    const root = rootOf(term);
-    if (root && !this.#termsByRoot.get(root)?.push(term)) this.#termsByRoot.set(root, [term]);
-    return postings;
+  #post(term: string, posting: number): void {
+    if (!this.#postings.has(term)) {
+      this.bytes += TERM_BYTES;
+      const root = rootOf(term);
+      if (root) append(this.#termsByRoot, root, term);
+    }
+    append(this.#postings, term, posting);
   }
 }
