@@ -1,4 +1,3 @@
-import { type Atlas, atlas } from "./browse/atlas.js";
 import { get } from "./browse/get.js";
 import { list, type Page } from "./browse/list.js";
 import { timeline } from "./browse/timeline.js";
@@ -20,6 +19,7 @@ import { type Input, type OperationName, type Options, operations } from "./oper
 import { exportLines } from "./portability/export.js";
 import { type AskResult, ask } from "./recall/ask.js";
 import { type RecallResult, recall } from "./recall/recall.js";
+import { type Atlas, atlas } from "./scenes/atlas.js";
 import { type CurationPlan, curate } from "./scenes/curate.js";
 import { type SceneResult, scene } from "./scenes/scene.js";
 import { type SceneList, scenes } from "./scenes/scenes.js";

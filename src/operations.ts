@@ -1,5 +1,4 @@
 import type { z } from "zod";
-import { atlasInput } from "./browse/atlas.js";
 import { getInput } from "./browse/get.js";
 import { listInput } from "./browse/list.js";
 import { timelineInput } from "./browse/timeline.js";
@@ -15,6 +14,7 @@ import { rebuildInput } from "./maintenance/rebuild.js";
 import { reindexInput } from "./maintenance/reindex.js";
 import { exportInput } from "./portability/export.js";
 import { recallInput, searchInput } from "./recall/inputs.js";
+import { atlasInput } from "./scenes/atlas.js";
 import { curateInput } from "./scenes/curate.js";
 import { sceneInput } from "./scenes/scene.js";
 import { scenesInput } from "./scenes/scenes.js";

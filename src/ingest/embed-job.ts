@@ -1,11 +1,11 @@
-import { halves } from "../domain/halves.js";
+import { halves } from "../domain/lists.js";
 import { hasCode } from "../domain/memory-error.js";
 import type { Entry, Summary, Turn } from "../domain/records.js";
 import { doneWith, embedChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import { failureOf, type JobRun } from "../engine/job.js";
+import { passagesOf } from "../language/passages.js";
 import type { Embedder } from "../ports/embedder.js";
-import { passagesOf } from "../recall/passages.js";
 
 const PASSAGES_PER_SLICE = 256;
 

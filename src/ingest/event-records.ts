@@ -2,7 +2,7 @@ import { idNear } from "../domain/hash.js";
 import { byTime, type Entry, type MemoryEvent, type Turn, type Unsaved } from "../domain/records.js";
 import { countTokens } from "../language/tokens.js";
 import type { EntryDraft, ExtractionRequest, Extractor } from "../ports/extractor.js";
-import { eventTitle } from "./event-title.js";
+import { eventTitle } from "./rules/event-title.js";
 
 function idsOf(turns: readonly Turn[]): string[] {
   return [...new Set(turns.map(({ id }) => id))];

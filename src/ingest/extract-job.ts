@@ -1,4 +1,4 @@
-import { halves } from "../domain/halves.js";
+import { halves } from "../domain/lists.js";
 import { hasCode, type MemoryError } from "../domain/memory-error.js";
 import type { Turn } from "../domain/records.js";
 import { MINUTE_MS } from "../domain/time.js";

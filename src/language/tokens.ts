@@ -1,17 +1,11 @@
-import { createRequire } from "node:module";
-
-type Encoding = typeof import("gpt-tokenizer/encoding/o200k_base");
+import { countTokens as countO200k } from "gpt-tokenizer/encoding/o200k_base";
 
 /** Without this, the tokenizer throws on text such as "<|endoftext|>". */
 const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
 
-/** Loaded on first use: its table takes longer to read than the rest of the package. */
-let encoding: Encoding | undefined;
-
 /** Text in o200k tokens. */
 export function countTokens(text: string): number {
-  encoding ??= createRequire(import.meta.url)("gpt-tokenizer/encoding/o200k_base") as Encoding;
-  return encoding.countTokens(text, AS_PLAIN_TEXT);
+  return countO200k(text, AS_PLAIN_TEXT);
 }
 
 /** The start of a text, cut to about `maxTokens` and never over, ending in "…" when something was cut. */

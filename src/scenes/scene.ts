@@ -3,7 +3,7 @@ import { filter, identifier, query, time, userId } from "../domain/input.js";
 import type { Item } from "../domain/item.js";
 import type { Entry } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
-import { Context } from "../recall/context.js";
+import { Context } from "../recall/packing/context.js";
 import { timelineOf } from "../recall/timeline.js";
 import { readScope } from "../view/scope.js";
 import { toItem } from "../view/to-item.js";

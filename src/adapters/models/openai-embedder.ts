@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { halves } from "../../domain/halves.js";
+import { halves } from "../../domain/lists.js";
 import type { Embedder, EmbedOptions } from "../../ports/embedder.js";
 import type { ServerOptions } from "./openai-client.js";
 import { OpenAiEndpoint, without } from "./openai-endpoint.js";

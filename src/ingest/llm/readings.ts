@@ -1,7 +1,7 @@
 import type { Turn } from "../../domain/records.js";
+import { chunksOf } from "../../language/passages.js";
 import { countTokens } from "../../language/tokens.js";
 import type { ExtractionRequest } from "../../ports/extractor.js";
-import { chunksOf } from "../../recall/passages.js";
 
 /** Bounds the cost of one huge paste, and what an outage in the middle of it wastes. */
 const PARTS_MAX = 16;

@@ -1,7 +1,7 @@
 import type { Recallable } from "../../domain/records.js";
+import { chunksOf, embeddedSpans, type Span } from "../../language/passages.js";
 import { terms } from "../../language/terms.js";
 import type { Found } from "../matching/find.js";
-import { chunksOf, embeddedSpans, type Span } from "../passages.js";
 
 const PIECE_CHARS_MIN = 12;
 /** An excerpt is made of this many pieces, so that it can start near a match and run on past it. */

@@ -1,10 +1,10 @@
 import type { Recallable } from "../../domain/records.js";
 import { statementPasses } from "../../view/scope.js";
-import { Context } from "../context.js";
 import type { RecallInput } from "../inputs.js";
 import type { Found } from "../matching/find.js";
 import { currentFor, isOutdated } from "../ranking/current.js";
 import type { Ranked } from "../ranking/rank.js";
+import { Context } from "./context.js";
 import { excerptOf } from "./excerpt.js";
 import { type Offer, offersOf } from "./offers.js";
 

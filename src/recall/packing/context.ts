@@ -1,7 +1,7 @@
-import { frameContext } from "../domain/context-frame.js";
-import { byTime, type Recallable } from "../domain/records.js";
-import { countTokens } from "../language/tokens.js";
-import { headingOf, lineOf, type Quote, type Speakers } from "./packing/lines.js";
+import { frameContext } from "../../domain/context-frame.js";
+import { byTime, type Recallable } from "../../domain/records.js";
+import { countTokens } from "../../language/tokens.js";
+import { headingOf, lineOf, type Quote, type Speakers } from "./lines.js";
 
 /** Every date splits into the same number of tokens. */
 const DATED_HEADING_TOKENS = countTokens("# 2000-01-01\n");

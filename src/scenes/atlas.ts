@@ -3,13 +3,13 @@ import { identifier, userId } from "../domain/input.js";
 import type { Item } from "../domain/item.js";
 import { byTime } from "../domain/records.js";
 import type { Engine } from "../engine/engine.js";
-import { ballLayout, type Position } from "../scenes/ball-layout.js";
-import { describeScenes } from "../scenes/describe-scenes.js";
-import { principalComponents } from "../scenes/principal-components.js";
-import type { Scene } from "../scenes/results.js";
-import { sampleOf } from "../scenes/sample.js";
-import { sceneMapOf } from "../scenes/scene-map.js";
 import { toItem } from "../view/to-item.js";
+import { ballLayout, type Position } from "./ball-layout.js";
+import { describeScenes } from "./describe-scenes.js";
+import { principalComponents } from "./principal-components.js";
+import type { Scene } from "./results.js";
+import { sampleOf } from "./sample.js";
+import { sceneMapOf } from "./scene-map.js";
 
 const COMPONENTS = 32;
 

@@ -1,11 +1,11 @@
-import type { Turn } from "../domain/records.js";
-import { withoutDates } from "./rules/dated-text.js";
-import { withoutLead } from "./rules/links.js";
-import { isLasting, isLifeEvent, isSpecific } from "./rules/scores.js";
-import { isPlainAssistant } from "./rules/speakers.js";
-import { type Utterance, utterancesOf, withText } from "./rules/utterance.js";
-import { narrated, withCapital } from "./rules/wording.js";
-import { FIRST_PERSON, isClause, isPleasantry, isRequest, isWorthKeeping, pointsBack } from "./rules/worth.js";
+import type { Turn } from "../../domain/records.js";
+import { withoutDates } from "./dated-text.js";
+import { withoutLead } from "./links.js";
+import { isLasting, isLifeEvent, isSpecific } from "./scores.js";
+import { isPlainAssistant } from "./speakers.js";
+import { type Utterance, utterancesOf, withText } from "./utterance.js";
+import { narrated, withCapital } from "./wording.js";
+import { FIRST_PERSON, isClause, isPleasantry, isRequest, isWorthKeeping, pointsBack } from "./worth.js";
 
 const MAX_CHARS = 72;
 const MIN_CHARS = 20;
