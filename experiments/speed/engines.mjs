@@ -10,11 +10,11 @@ const instantEmbedder = {
   embed: async (texts) => texts.map(instantVector),
 };
 
-async function eventmem(folder, embedder) {
+async function eventmem(folder, embedder, conversationOf = () => undefined) {
   const { openMemory } = await import("../../dist/src/index.js");
   const memory = await openMemory({ store: join(folder, "memory.db"), embedder, worker: false });
   return {
-    add: (userId, turns) => memory.add(turns, { userId }),
+    add: (userId, turns) => memory.add(turns, { userId, conversationId: conversationOf(turns) }),
     finish: () => memory.flush(),
     summarize: (userId) => memory.summarize({ userId }),
     search: async (userId, query, effort) => (await memory.recall(query, { userId, maxTokens: 1000, effort })).items,
@@ -77,6 +77,7 @@ async function orama() {
 
 export const ENGINES = {
   eventmem: (folder) => eventmem(folder, instantEmbedder),
+  "eventmem, many conversations": (folder) => eventmem(folder, instantEmbedder, ([{ at }]) => at.toISOString()),
   "eventmem, real embedder": (folder) => eventmem(folder),
   mem0,
   Orama: orama,
