@@ -42,6 +42,16 @@ test.each(["Katherine Moss", "katherine", "Ms Moss", "Kath", "Kitty"])("knows a 
   expect((await found(`What does ${name} play?`))[0]).toBe("I play the oboe.");
 });
 
+test.each([
+  ["Cal", "Call me Cal."],
+  ["Nam", "My name is Nam."],
+  ["Zoë", "Hi, I'm Zoë."],
+])("knows that the user is %s, however they said so", async (name, content) => {
+  const { memory } = await searching([{ role: "user", content }]);
+  const { trace } = await memory.search(`Where does ${name} work?`, { userId, explain: true });
+  expect(trace!.question.speakers).toEqual(["user"]);
+});
+
 test("does not take an exclaimed place or a third person for a nickname", async () => {
   const { memory } = await searching([
     said("Ben", "Where to?", "2024-01-01T10:00Z"),

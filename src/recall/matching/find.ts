@@ -45,6 +45,7 @@ function admission(view: UserView, scope: Scope, narrow: Wanted["narrow"]): Foun
   const { places } = timelineOf(view);
   // Records that arrive while the query is being embedded lie beyond this, and are left out.
   const count = places.length;
+  // With nothing to keep out, no record need be looked at: the indexes offer only those that have text.
   if (!isNarrowed(scope) && !narrow && !view.hasRetirements) return (doc) => doc >= 0 && doc < count;
   const judge = (doc: number): boolean => {
     const record = view.records[doc];

@@ -2,22 +2,22 @@
 const NAME = "\ufffc";
 const GREETING = "(?:hey+|hi+|hiya|hello|morning|evening|night|bye|thanks|thank you|dear|hola|hallo|salut|ciao)";
 
-const SPOKEN_OF = new RegExp(`${NAME}(?<!\\p{L}.)(?:['’]s)? \\p{L}`, "u");
-const ADDRESSED = new RegExp(`(?:\\b${GREETING}[ ,]+|@)${NAME}(?![\\p{L}'’])|, ${NAME}[!?]|^${NAME}[,!]`, "u");
+const LETTER = /\p{L}/u;
+const SPOKEN_OF = new RegExp(`${NAME}(?:['’]s)? \\p{L}`, "u");
+const ADDRESSED = new RegExp(`(?:\\b${GREETING}[ ,]+|@)${NAME}(?!['’])|, ${NAME}[!?]|^${NAME}[,!]`, "u");
 /** Stricter, because a mistake here would make a speaker of "Paris!" or "last night Tom". */
 const GREETED = new RegExp(
   `(?:^|[.!?]\\s)(?:oh |good )?(?:${GREETING},? ${NAME}\\s*(?:[^\\p{L}\\s'’]|$)|(?:hey|hi|hello) ${NAME} (?:how|i)\\b)`,
   "u",
 );
-const INTRODUCED = new RegExp(
-  `\\b(?:my name(?: is|['’]s)|call me|${GREETING}\\W+i(?:['’]m| am)) ${NAME}(?![\\p{L}\\d])`,
-  "u",
-);
+const INTRODUCED = new RegExp(`\\b(?:my name(?: is|['’]s)|call me|${GREETING}\\W+i(?:['’]m| am)) ${NAME}(?!\\d)`, "u");
 
 /** The text in lower case with the name marked, or nothing where it does not hold the name. */
 function marked(text: string, name: string): string {
   const [lower, sought] = [text.toLowerCase(), name.toLowerCase()];
-  return lower.includes(sought) ? lower.replaceAll(sought, NAME) : "";
+  if (!lower.includes(sought)) return "";
+  const isWholeWord = (at: number): boolean => !LETTER.test(lower.charAt(at - 1) + lower.charAt(at + sought.length));
+  return lower.replaceAll(NAME, " ").replaceAll(sought, (word, at: number) => (isWholeWord(at) ? NAME : word));
 }
 
 /** "Kate moved house", but not "Hi Kate" or "really, Kate?" */
