@@ -6,7 +6,7 @@ import { outlivedSummaries, planWindows, rewritableSummaries } from "../consolid
 import { userId } from "../domain/input.js";
 import { withDescendants } from "../domain/lineage.js";
 import { isEntry, type MemoryEvent, sumTokens, type Turn } from "../domain/records.js";
-import { reextractChores } from "../engine/chores.js";
+import { REVIEW_JOBS, reextractChores } from "../engine/chores.js";
 import type { Engine } from "../engine/engine.js";
 import { llmRequiredByStore, mayDerive, noteLlmUse, noteRulesOnly } from "../engine/llm-policy.js";
 import { usersIn } from "../engine/users-in.js";
@@ -66,14 +66,14 @@ async function requeue(engine: Engine, userId: string): Promise<void> {
     const ids = [...events, ...rewritableSummaries(view)].map(({ id }) => id);
     const remove = [...withDescendants(view.records, ids)];
     return {
-      change: { remove, chores: reextractChores(events), state: { [CLUSTERING_STATE]: null } },
+      change: { remove, chores: reextractChores(events), wake: REVIEW_JOBS, state: { [CLUSTERING_STATE]: null } },
       result: undefined,
     };
   });
   await engine.store.jobs.retry(userId);
 }
 
-/** The turns stay searchable throughout. Work that is cut off stays queued, and `flush` finishes it. */
+/** The turns stay searchable throughout. Work that is cut off stays queued for the worker. */
 export async function rebuild(
   engine: Engine,
   runner: JobRunner,

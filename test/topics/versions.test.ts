@@ -223,6 +223,21 @@ test("a correction outlasts a rebuild that words everything anew", async () => {
   expect(summaries.map(({ madeBy }) => madeBy!.split(" ")[0])).toEqual(["fake-llm", "fake-llm"]);
 });
 
+test("a rebuild that is cut off before its summaries leaves them to the worker", async () => {
+  const store = join(tempFolder(), "memory.db");
+  const first = await open({ store });
+  await say(first, porto);
+  await first.remember("I live in Gaia.", { userId, replaces: (await listAll(first, "fact"))[0]!.id });
+  await first.summarize();
+  await first.work({ maxMs: 10_000 });
+  await Promise.all([expect(first.rebuild()).rejects.toMatchObject({ code: "CLOSED" }), first.close()]);
+
+  const memory = await open({ store });
+  expect(await listAll(memory, "summary")).toHaveLength(0);
+  await memory.work({ maxMs: 10_000 });
+  expect(await listAll(memory, "summary")).toHaveLength(1);
+});
+
 test("a rebuild with only summaries to write again still tries the model first", async () => {
   const store = join(tempFolder(), "memory.db");
   const rules = await open({ store });
