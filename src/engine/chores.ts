@@ -27,9 +27,9 @@ export function choresFor(records: readonly Unsaved[]): Chore[] {
   ];
 }
 
-/** A job's chores on these records, which are in order of arrival. */
+/** A job's chores on these records. */
 export function doneWith({ task, lane }: JobKey, records: readonly MemoryRecord[]): DoneChores {
-  return { task, lane, recordIds: records.map(({ id }) => id), lastSeq: records.at(-1)?.seq ?? 0 };
+  return { task, lane, recordIds: records.map(({ id }) => id), lastSeq: Math.max(0, ...records.map(({ seq }) => seq)) };
 }
 
 /** Queues the turns of events again, but for those in `except`. Each event keeps its end. */

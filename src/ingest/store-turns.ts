@@ -50,6 +50,7 @@ interface Identified {
   day: string;
 }
 
+/** The keys are part of the storage format. Each begins like its neighbours', so that an add writes few index pages. */
 function identify({ conversationId, turns }: TurnBatch): Identified[] {
   const repeats = new Map<string, number>();
   return turns.map((incoming) => {

@@ -54,9 +54,17 @@ function nothingToReplace(): MemoryError {
   );
 }
 
-/** With a time of its own, the same call gives the same id, so that a retry is recognised. */
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** With a time of its own, the same call gives the same id, so that a retry is recognised. Stores rely on the formula. */
 function noteId(input: Input, saidAt: number): string {
-  return input.at === undefined ? hashOf(randomUUID()) : hashOf("note", { ...input, at: saidAt });
+  if (input.at === undefined) return hashOf(randomUUID());
+  const { userId, text, subject, topic, slot, value, importance, abstraction, replaces, metadata } = input;
+  const place = [subject, topic, slot, value, replaces];
+  return hashOf("note", userId, text, saidAt, place, importance, abstraction, JSON.stringify(metadata, withSortedKeys));
 }
 
 function noteOf({ clock, settings }: Engine, input: Input): Note {

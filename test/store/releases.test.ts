@@ -19,8 +19,11 @@ async function expectAnaWhole(memory: Awaited<ReturnType<typeof open>>) {
     { id: "old", content: "I live in Porto." },
     { id: "dog", content: "Yes, I have a greyhound called Juno." },
     { id: "gone", content: "My locker code is 4711." },
+    { content: "Thanks!", at: "2024-05-02T00:33:00+02:00" },
   ];
   expect((await memory.add(again, ana)).added).toBe(0);
+  const note = { ...ana, topic: "life/home", at: "2025-01-03", metadata: { source: "form", checked: true } };
+  expect(items).toContainEqual(await memory.remember("The spare key is with Ben.", note));
 
   // The turn that was waiting is extracted now, and the stored summaries still count as current.
   expect((await memory.summarize(ana)).summaries.map(({ text }) => text)).toEqual([expect.stringContaining("cello")]);

@@ -48,6 +48,7 @@ async function removeData(write: UserWrite, { remove = [], replace = [] }: Chang
   const gone = [...remove, ...replace.filter((record) => !isRecallable(record)).map(({ id }) => id)];
   const rewritten = replace.map(({ id }) => id);
   await sql.run("DELETE FROM eventmem_records WHERE user_id = ? AND id IN (?)", userId, [...remove, ...rewritten]);
+  // This reads all of the user's chores, which costs less than the reload that a removal causes anyway.
   await sql.run("DELETE FROM eventmem_chores WHERE user_id = ? AND record_id IN (?) AND task <> 'index'", userId, gone);
   const dropped = await sql.all<{ record_id: string }>(
     "DELETE FROM eventmem_vectors WHERE user_id = ? AND record_id IN (?) RETURNING record_id",
