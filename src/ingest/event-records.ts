@@ -1,7 +1,7 @@
 import { idNear } from "../domain/hash.js";
 import { byTime, type Entry, type MemoryEvent, type Turn, type Unsaved } from "../domain/records.js";
 import { countTokens } from "../language/tokens.js";
-import type { EntryDraft, ExtractionRequest, Extractor } from "../ports/extractor.js";
+import type { EntryDraft, Extraction, ExtractionRequest, Extractor } from "../ports/extractor.js";
 import { eventTitle } from "./rules/event-title.js";
 
 function idsOf(turns: readonly Turn[]): string[] {
@@ -42,8 +42,12 @@ function entryRecord(draft: EntryDraft, event: Unsaved<MemoryEvent>): Unsaved<En
   };
 }
 
-function eventRecord(turns: readonly Turn[], inView: readonly Turn[], madeBy: string): Unsaved<MemoryEvent> {
-  const text = eventTitle(turns);
+function eventRecord(
+  turns: readonly Turn[],
+  text: string,
+  inView: readonly Turn[],
+  madeBy: string,
+): Unsaved<MemoryEvent> {
   const cited = citing(turns);
   const seen = idsOf(inView.filter((turn) => !turns.includes(turn)));
   return {
@@ -64,7 +68,7 @@ function eventRecord(turns: readonly Turn[], inView: readonly Turn[], madeBy: st
 /** The events of a request with the entries drawn from them. An entry that an event repeats is kept once. */
 export function eventRecords(
   { context, events }: ExtractionRequest,
-  drafts: readonly EntryDraft[],
+  { entries: drafts, titles }: Extraction,
   { madeBy, sees }: Extractor,
 ): { events: Unsaved<MemoryEvent>[]; entries: Unsaved<Entry>[] } {
   const draftsOfEvent = new Map<Turn, EntryDraft[]>();
@@ -74,10 +78,10 @@ export function eventRecords(
   }
   for (const draft of drafts) draftsOfEvent.get(draft.turns.at(-1) as Turn)?.push(draft);
   const entries: Unsaved<Entry>[] = [];
-  const records = events.map((turns) => {
+  const records = events.map((turns, at) => {
     const own = draftsOfEvent.get(turns[0] as Turn) ?? [];
     const inView = sees === "batch" ? [...context, ...events.flat()] : own.flatMap((draft) => draft.saw ?? []);
-    const event = eventRecord(turns, inView, madeBy);
+    const event = eventRecord(turns, titles?.[at] ?? eventTitle(turns), inView, madeBy);
     const texts = new Set<string>();
     for (const draft of own) {
       if (!texts.has(draft.text)) entries.push(entryRecord(draft, event));

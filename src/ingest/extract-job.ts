@@ -56,7 +56,7 @@ async function save(
   extraction: Extraction,
 ): Promise<void> {
   const { userId } = lease;
-  const { events, entries } = eventRecords(request, extraction.entries, extractor);
+  const { events, entries } = eventRecords(request, extraction, extractor);
   const done = doneWith(lease, request.events.flat());
   const saved = await engine.store.records.commit(userId, {
     lease,

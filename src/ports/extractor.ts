@@ -28,6 +28,8 @@ export interface EntryDraft {
 
 export interface Extraction {
   entries: EntryDraft[];
+  /** One for each event, where the extractor has them at hand. */
+  titles?: string[];
   /** Entries that were thrown out for citing or crediting wrongly. */
   dropped: number;
 }

@@ -79,8 +79,8 @@ function headline(utterance: Utterance): string {
 }
 
 /** A short title in the words of the event's most telling sentence: "Ana adopted a greyhound". */
-export function eventTitle(turns: readonly Turn[]): string {
+export function eventTitle(turns: readonly Turn[], alreadyRead?: readonly (readonly Utterance[])[]): string {
   const speakers = [...new Set(turns.map(({ speaker }) => speaker))];
-  const best = mostTelling(turns.map((turn) => utterancesOf(turn, speakers)));
+  const best = mostTelling(alreadyRead ?? turns.map((turn) => utterancesOf(turn, speakers)));
   return shortened(best ? headline(best) : `Messages from ${speakers.join(" and ")}`);
 }

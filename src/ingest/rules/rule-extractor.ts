@@ -1,8 +1,9 @@
 import type { Turn } from "../../domain/records.js";
 import { countShared } from "../../language/substance.js";
-import type { EntryDraft, ExtractionRequest, Extractor } from "../../ports/extractor.js";
+import type { EntryDraft, Extraction, ExtractionRequest, Extractor } from "../../ports/extractor.js";
 import { type Exchange, exchangesIn, exchangeText } from "./answers.js";
 import { occurrenceOf } from "./dated-text.js";
+import { eventTitle } from "./event-title.js";
 import { clauseBeforeLink, statesLink, withoutLead } from "./links.js";
 import { REFERENT_TURNS } from "./referent.js";
 import { abstractionOf, importanceOf, isSpecific } from "./scores.js";
@@ -130,10 +131,11 @@ function draftsOf({ event, said }: ReadEvent, statements: Statement[], mode: Mod
 }
 
 /** Each step runs over all the events before the next begins, so that its patterns stay in the processor's cache. */
-function extractAll(request: ExtractionRequest, mode: Mode): EntryDraft[] {
+function extractAll(request: ExtractionRequest, mode: Mode): Extraction {
   const events = readEvents(request);
   const statements = events.map(statementsIn);
-  return events.flatMap((event, at) => draftsOf(event, statements[at] as Statement[], mode));
+  const entries = events.flatMap((event, at) => draftsOf(event, statements[at] as Statement[], mode));
+  return { entries, titles: events.map(({ event, said }) => eventTitle(event, said)), dropped: 0 };
 }
 
 /** Extraction with no model: the speakers' own sentences, chosen and reworded by rule. */
@@ -142,6 +144,6 @@ export function ruleExtractor(mode: Mode): Extractor {
     madeBy: "rules",
     sees: "event",
     batchTokens: 20_000,
-    extract: async (request) => ({ entries: extractAll(request, mode), dropped: 0 }),
+    extract: async (request) => extractAll(request, mode),
   };
 }

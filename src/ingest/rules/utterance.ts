@@ -78,7 +78,7 @@ export function reworded(utterance: Utterance, text: string): Utterance {
   return clause;
 }
 
-function readTurn(turn: Turn, speakers: readonly string[]): Utterance[] {
+export function utterancesOf(turn: Turn, speakers: readonly string[]): Utterance[] {
   const all = sentences(turn.text.slice(0, READ_CHARS));
   const utterances: Utterance[] = [];
   for (const sentence of turn.text.length > READ_CHARS ? all.slice(0, -1) : all) {
@@ -86,17 +86,5 @@ function readTurn(turn: Turn, speakers: readonly string[]): Utterance[] {
     const clauses = /["“]/.test(sentence) ? [sentence] : sentence.split(SECOND_CLAUSE);
     for (const clause of clauses) utterances.push(readSentence(clause, turn, speakers));
   }
-  return utterances;
-}
-
-/** An event's title is made straight after its entries, from the same turns. */
-const alreadyRead = new WeakMap<Turn, { speakers: string; utterances: readonly Utterance[] }>();
-
-export function utterancesOf(turn: Turn, speakers: readonly string[]): readonly Utterance[] {
-  const key = speakers.toSorted().join("\n");
-  const known = alreadyRead.get(turn);
-  if (known?.speakers === key) return known.utterances;
-  const utterances = readTurn(turn, speakers);
-  alreadyRead.set(turn, { speakers: key, utterances });
   return utterances;
 }
