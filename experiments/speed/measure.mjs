@@ -17,6 +17,8 @@ const workload = await readWorkload(data);
 const folder = mkdtempSync(join(tmpdir(), "eventmem-speed-"));
 const engine = await ENGINES[name](folder);
 
+const middleOf = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
 async function timed(step) {
   const started = performance.now();
   await step();
@@ -29,13 +31,34 @@ async function median(step, { before, samples = SAMPLES } = {}) {
     await before?.(times.length);
     times.push(await timed(() => step(times.length)));
   }
-  return times.sort((a, b) => a - b)[times.length >> 1];
+  return middleOf(times);
 }
 
 let asked = 0;
 let found = 0;
 async function ask(userId, effort) {
   found += (await engine.search(userId, workload.question(asked++), effort)).length;
+}
+
+/** The first user's search time here, over that in a store of their own. The two take turns on the same questions. */
+async function overAlone() {
+  const own = mkdtempSync(join(tmpdir(), "eventmem-speed-"));
+  const alone = await ENGINES[name](own);
+  for (const sitting of workload.sittings(turns)) await alone.add("u0", sitting);
+  await alone.finish();
+  await alone.summarize("u0");
+  for (let sample = 0; sample < SAMPLES; sample++) await alone.add("u0", [workload.turn(turns + sample)]);
+  const ratios = [];
+  for (let sample = 0; sample < 2 * SAMPLES; sample++) {
+    const times = new Map();
+    for (const one of sample % 2 ? [engine, alone] : [alone, engine]) {
+      times.set(one, await timed(() => one.search("u0", workload.question(sample))));
+    }
+    ratios.push(times.get(engine) / times.get(alone));
+  }
+  await alone.close();
+  rmSync(own, { recursive: true });
+  return middleOf(ratios);
 }
 
 const ingestMs = await timed(async () => {
@@ -53,9 +76,10 @@ result.afterAddMs = await median(() => ask("u0"), {
   before: (sample) => engine.add("u0", [workload.turn(turns + sample)]),
 });
 if (users > 1) {
+  result.crowdRatio = await overAlone();
   const times = [];
   for (let user = 1; user < users; user++) times.push(await timed(() => ask(`u${user}`)));
-  result.firstMs = times.sort((a, b) => a - b)[times.length >> 1];
+  result.firstMs = middleOf(times);
 }
 if (found < asked) throw new Error(`${name} found too little for its times to mean anything.`);
 if (name.includes("real")) {

@@ -52,7 +52,6 @@ const RATIOS = [
   ["Recall after an add over a warm one, 10k", ["10k eventmem", "afterAddMs"], ["10k eventmem", "warmMs"]],
   ["Ingest time per turn, 100k over 10k", ["10k eventmem", "turnsPerSecond"], ["100k eventmem", "turnsPerSecond"]],
   ["Recall time, 100k over 10k", ["100k eventmem", "warmMs"], ["10k eventmem", "warmMs"]],
-  ["Recall among 1,000 users over recall alone", ["users eventmem", "warmMs"], ["1k eventmem", "warmMs"]],
 ];
 for (const [label, ...sides] of RATIOS) {
   const [above, below] = sides.map(([row, figure]) => runs[row]?.map((round) => round[figure]));
