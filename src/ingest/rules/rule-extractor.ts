@@ -130,7 +130,6 @@ function draftsOf({ event, said }: ReadEvent, statements: Statement[], mode: Mod
   return [...drafts, ...exchangesIn(said).map(exchangeDraft)].sort((a, b) => place(a) - place(b));
 }
 
-/** Each step runs over all the events before the next begins, so that its patterns stay in the processor's cache. */
 function extractAll(request: ExtractionRequest, mode: Mode): Extraction {
   const events = readEvents(request);
   const statements = events.map(statementsIn);
