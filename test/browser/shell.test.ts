@@ -90,11 +90,11 @@ test("markup in a message, speaker, topic or user stays text in every view", asy
     await page.getByRole("heading", { name, level: 1 }).waitFor();
     if (name === "Timeline") await page.locator(".event-toggle").click();
     for (const text of expected[name]!) await page.locator("main", { hasText: text }).waitFor();
+    await settled(page);
     if (name === "Clusters" || name === "Ball") {
       await page.locator(".plot-marker").hover({ force: true });
       expect(await page.locator(".plot-tip").textContent()).toBe(note.text);
     }
-    await settled(page);
     expect(await page.locator("b, img:not(.brand img)").count()).toBe(0);
   }
   expect(await details(page).textContent()).toContain(topic);

@@ -26,7 +26,10 @@ function useSize(element: RefObject<HTMLElement | null>): { width: number; heigh
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
     const target = element.current as HTMLElement;
-    const observer = new ResizeObserver(() => setSize({ width: target.clientWidth, height: target.clientHeight }));
+    const measure = (): void => setSize({ width: target.clientWidth, height: target.clientHeight });
+    // The observer first reports a frame later, and until then every dot would lie in the corner.
+    measure();
+    const observer = new ResizeObserver(measure);
     observer.observe(target);
     return () => observer.disconnect();
   }, [element]);
