@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ENGINES } from "./engines.mjs";
+import { medianOf } from "./median.mjs";
 import { readWorkload } from "./workload.mjs";
 
 const COMMAND = fileURLToPath(new URL("../../dist/src/cli/main.js", import.meta.url));
@@ -16,8 +17,6 @@ const { data, name, users, turns } = JSON.parse(process.argv[2]);
 const workload = await readWorkload(data);
 const folder = mkdtempSync(join(tmpdir(), "eventmem-speed-"));
 const engine = await ENGINES[name](folder);
-
-const middleOf = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function timed(step) {
   const started = performance.now();
@@ -31,7 +30,7 @@ async function median(step, { before, samples = SAMPLES } = {}) {
     await before?.(times.length);
     times.push(await timed(() => step(times.length)));
   }
-  return middleOf(times);
+  return medianOf(times);
 }
 
 let asked = 0;
@@ -58,7 +57,7 @@ async function overAlone() {
   }
   await alone.close();
   rmSync(own, { recursive: true });
-  return middleOf(ratios);
+  return medianOf(ratios);
 }
 
 const ingestMs = await timed(async () => {
@@ -79,7 +78,7 @@ if (users > 1) {
   result.crowdRatio = await overAlone();
   const times = [];
   for (let user = 1; user < users; user++) times.push(await timed(() => ask(`u${user}`)));
-  result.firstMs = middleOf(times);
+  result.firstMs = medianOf(times);
 }
 if (found < asked) throw new Error(`${name} found too little for its times to mean anything.`);
 if (name.includes("real")) {

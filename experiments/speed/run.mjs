@@ -1,6 +1,7 @@
 // Usage: node run.mjs <LoCoMo file> [workload ...]
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { medianOf } from "./median.mjs";
 
 /** A peer is left out where it would take many minutes, or more memory than Node has. */
 const WORKLOADS = {
@@ -33,10 +34,9 @@ for (const workload of chosen.length > 0 ? chosen : Object.keys(WORKLOADS)) {
   }
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const medians = (rounds) =>
   Object.fromEntries(
-    Object.keys(rounds[0]).map((key) => [key, Number(median(rounds.map((one) => one[key])).toPrecision(3))]),
+    Object.keys(rounds[0]).map((key) => [key, Number(medianOf(rounds.map((one) => one[key])).toPrecision(3))]),
   );
 console.table(Object.fromEntries(Object.entries(runs).map(([row, rounds]) => [row, medians(rounds)])));
 
@@ -58,6 +58,6 @@ for (const [label, ...sides] of RATIOS) {
   if (!above || !below) continue;
   const byRound = above.length > 1 && below.length > 1 ? above.map((value, at) => (value / below[at]).toFixed(1)) : [];
   console.log(
-    `${label}: ${(median(above) / median(below)).toFixed(2)}${byRound.length > 0 ? ` (by round: ${byRound.join(", ")})` : ""}`,
+    `${label}: ${(medianOf(above) / medianOf(below)).toFixed(2)}${byRound.length > 0 ? ` (by round: ${byRound.join(", ")})` : ""}`,
   );
 }

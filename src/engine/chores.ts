@@ -14,9 +14,10 @@ export function extractChore(turn: { id: string; conversationId: string }, close
 
 /** An event has no vector of its own: its turns and entries stand for it. */
 export function embedChores(records: readonly Unsaved[]): Chore[] {
+  const { task, lane } = EMBED_JOB;
   return records
     .filter((record) => "text" in record && record.kind !== "event")
-    .map(({ id }) => ({ task: "embed", lane: "", recordId: id }));
+    .map(({ id }) => ({ task, lane, recordId: id }));
 }
 
 /** The work that is owed on new records. */

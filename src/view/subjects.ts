@@ -47,9 +47,9 @@ export class Subjects implements Projection {
 
   #owner(): string {
     if (this.speakers.has(this.#userId)) return this.#userId;
+    const candidates = this.#inUserRole.size > 0 ? this.#inUserRole : this.speakers;
     // Someone who has a name in an import may also add turns without one.
-    const named = [...this.#inUserRole].filter((name) => name !== UNNAMED);
-    const candidates = this.#inUserRole.size > 0 ? named : [...this.speakers];
-    return candidates.length === 1 ? (candidates[0] as string) : UNNAMED;
+    const named = candidates.size - Number(this.#inUserRole.has(UNNAMED));
+    return (named === 1 ? [...candidates].find((name) => name !== UNNAMED) : undefined) ?? UNNAMED;
   }
 }

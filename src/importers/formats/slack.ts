@@ -1,3 +1,4 @@
+import { append } from "../../domain/lists.js";
 import { BAD_RECORD, type Conversation, type Message, type Place, type Reading, Transcript } from "../conversation.js";
 import { type Fields, fieldsOf, firstId, firstName, isFields, keyword, numberOf, textOf } from "../fields.js";
 import type { ExportFile } from "../files/export-file.js";
@@ -94,7 +95,7 @@ export async function* readSlackExport(files: ExportFile[], reading: Reading): A
   }
   const folders = new Map<string, ExportFile[]>();
   for (const day of files.filter((file) => !isSlackIndex(file))) {
-    folders.set(day.folder, [...(folders.get(day.folder) ?? []), day]);
+    append(folders, day.folder, day);
   }
   for (const [folder, days] of folders) {
     const title = folder.split("/").at(-2)?.normalize();

@@ -115,12 +115,9 @@ function readEvents({ context, events }: ExtractionRequest): ReadEvent[] {
   });
 }
 
-function statementsIn({ event, before, speakers, said }: ReadEvent): Statement[] {
+function draftsOf({ event, before, speakers, said }: ReadEvent, mode: Mode): EntryDraft[] {
   const reader = new StatementReader(speakers, before);
-  return event.flatMap((turn, at) => capped(reader.read(said[at] ?? []), turn, said[at - 1] ?? []));
-}
-
-function draftsOf({ event, said }: ReadEvent, statements: Statement[], mode: Mode): EntryDraft[] {
+  const statements = event.flatMap((turn, at) => capped(reader.read(said[at] ?? []), turn, said[at - 1] ?? []));
   if (mode === "flat") return statements.map((statement) => draftOf("fact", statement, event));
   const drafts = statements.flatMap((statement) => [
     ...linkedDrafts(statement, event),
@@ -132,8 +129,7 @@ function draftsOf({ event, said }: ReadEvent, statements: Statement[], mode: Mod
 
 function extractAll(request: ExtractionRequest, mode: Mode): Extraction {
   const events = readEvents(request);
-  const statements = events.map(statementsIn);
-  const entries = events.flatMap((event, at) => draftsOf(event, statements[at] as Statement[], mode));
+  const entries = events.flatMap((event) => draftsOf(event, mode));
   return { entries, titles: events.map(({ event, said }) => eventTitle(event, said)), dropped: 0 };
 }
 

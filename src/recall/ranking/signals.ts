@@ -54,7 +54,7 @@ function turnSignals({ question, cues, index }: Found, place: Place, match: Matc
     speaker: Number(saidByThem),
     otherRole: Number(cues.saidByTheOther(place)),
     mentioned: Number(!saidByThem && match.words + match.meaning > 0 && cues.namesThem(turn)),
-    onTheDate: Number(saidSoonAfter === 1 || (cues.days.length > 0 && cues.tellsOfThen(turn.dates))),
+    onTheDate: Number(saidSoonAfter === 1 || cues.tellsOfThen(turn.dates)),
     soonAfterTheDate: saidSoonAfter,
     length: lengthOf(place),
     personal: personalOf(place),

@@ -1,0 +1,1 @@
+export const medianOf = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
