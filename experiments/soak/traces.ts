@@ -46,7 +46,7 @@ export async function wordsInRecords(store: string): Promise<Set<string>> {
 /** A copy holds its terms as they are, and its records compressed. */
 function textOfCopy(data: Buffer): string {
   const block = new Block(new Uint8Array(data.subarray(BLANK_BYTES)), []);
-  return data.toString("latin1") + Array.from({ length: block.size }, (_, place) => block.jsonAt(place)).join();
+  return data.toString("latin1") + Array.from({ length: block.size }, (_, place) => block.pages.lineAt(place)).join();
 }
 
 export async function wordsInIndex(store: string): Promise<Set<string>> {

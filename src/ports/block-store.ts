@@ -44,6 +44,8 @@ export interface BlockStore {
   /** From the rows, in order of arrival, and none that came after the version. */
   records(block: BlockKey, upTo: Version): Promise<MemoryRecord[]>;
   copy(block: BlockKey, madeBy: string): Promise<Uint8Array | undefined>;
+  /** It does not read the copy, so one that is damaged counts too. */
+  hasCopy(block: BlockKey, madeBy: string): Promise<boolean>;
   /** Stores nothing if the block has changed since the version at which it was read. */
   putCopy(block: BlockKey, copy: { madeBy: string; bytes: Uint8Array; readAt: Version }): Promise<void>;
   vectors(block: BlockKey, fingerprint: string): Promise<BlockVectors>;

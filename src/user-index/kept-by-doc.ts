@@ -1,3 +1,4 @@
+import type { MemoryRecord } from "../domain/records.js";
 import { DocMap } from "./doc-map.js";
 import type { Projection, UserView } from "./user-view.js";
 
@@ -5,15 +6,15 @@ const KEPT_MAX = 100_000;
 const VALUE_BYTES = 100;
 
 /**
- * For what recall works out of hundreds of records in each call, and which no later record can change. Gives a reader
- * for a view, which works once for each record. Any removal empties it, so do not hold the reader across an `await`.
+ * For what recall works out of hundreds of records in each call, each from that record alone. Gives a reader for a
+ * view, which works once for each record.
  */
 export function keptByDoc<Value extends object | null>(
-  work: (view: UserView, doc: number) => Value,
+  work: (record: MemoryRecord) => Value,
 ): (view: UserView) => (doc: number) => Value {
   class Kept implements Projection {
     readonly skipsPast = true;
-    #values = new DocMap<Value>();
+    readonly #values = new DocMap<Value>(KEPT_MAX);
 
     constructor(private readonly view: UserView) {}
 
@@ -23,13 +24,13 @@ export function keptByDoc<Value extends object | null>(
 
     add(): void {}
 
+    remove(_: MemoryRecord, doc: number): void {
+      this.#values.delete(doc);
+    }
+
     readonly read = (doc: number): Value => {
       const known = this.#values.get(doc);
-      if (known !== undefined) return known;
-      if (this.#values.size >= KEPT_MAX) this.#values = new DocMap();
-      const value = work(this.view, doc);
-      this.#values.set(doc, value);
-      return value;
+      return known === undefined ? this.#values.set(doc, work(this.view.at(doc) as MemoryRecord)) : known;
     };
   }
   return (view) => view.project(Kept).read;

@@ -40,25 +40,29 @@ export class KeyDirectory {
     return this.#tableNumbers.byteLength + this.#earlier.byteLength + this.#slots.byteLength;
   }
 
-  /** `onNewKey` is told of each row whose key no earlier table has. */
-  add(table: KeyTable, onNewKey?: (row: number) => void): void {
-    const rows = table.hashes.length;
+  add(table: KeyTable): void {
     const first = this.#firstEntries.at(-1) as number;
-    this.#makeRoom(first, rows);
-    this.#tableNumbers.fill(this.#tables.length, first, first + rows);
+    this.#makeRoom(first, table.size);
+    this.#tableNumbers.fill(this.#tables.length, first, first + table.size);
     this.#tables.push(table);
-    this.#firstEntries.push(first + rows);
+    this.#firstEntries.push(first + table.size);
     let row = 0;
     const isSame = (other: KeyTable, otherRow: number): boolean => table.hasSameKey(row, other, otherRow);
-    for (; row < rows; row++) {
+    for (; row < table.size; row++) {
+      if (table.isBlank(row)) continue;
       const slot = this.#slotOf(table.hashes[row] as number, isSame);
       const earlier = this.#slots[slot] as number;
       this.#slots[slot] = first + row;
-      if (earlier === NONE) {
-        this.#keyCount++;
-        onNewKey?.(row);
-      } else this.#earlier[first + row] = earlier;
+      if (earlier === NONE) this.#keyCount++;
+      else this.#earlier[first + row] = earlier;
     }
+  }
+
+  /** Takes a table that has the rows of the one with this number, some of them now blank. */
+  replace(number: number, table: KeyTable): void {
+    const old = this.#tables[number] as KeyTable;
+    for (let row = 0; row < table.size; row++) if (table.isBlank(row) && !old.isBlank(row)) this.#unlink(number, row);
+    this.#tables[number] = table;
   }
 
   has(key: string): boolean {
@@ -72,10 +76,25 @@ export class KeyDirectory {
     for (const entry of entries.reverse()) this.#visitEntry(entry, visitor);
   }
 
-  /** Visits the first row of every key. */
-  visitFirsts(visitor: RowVisitor): void {
-    const end = this.#firstEntries.at(-1) as number;
-    for (let entry = 1; entry < end; entry++) if (this.#earlier[entry] === NONE) this.#visitEntry(entry, visitor);
+  /** Visits the rows of a table whose keys no earlier table has. */
+  visitFirsts(number: number, visitor: RowVisitor): void {
+    const [table, first] = [this.#tables[number] as KeyTable, this.#firstEntries[number] as number];
+    for (let row = 0; row < table.size; row++)
+      if (this.#earlier[first + row] === NONE && !table.isBlank(row)) visitor(table, row, number);
+  }
+
+  /** The only entry of a key stays in its slot, where it matches nothing, so that the keys past it are still found. */
+  #unlink(number: number, row: number): void {
+    const table = this.#tables[number] as KeyTable;
+    const entry = (this.#firstEntries[number] as number) + row;
+    const earlier = this.#earlier[entry] as number;
+    const slot = this.#slotOf(table.hashes[row] as number, (other, otherRow) => table.hasSameKey(row, other, otherRow));
+    let later = this.#slots[slot] as number;
+    if (later === entry) this.#slots[slot] = earlier === NONE ? entry : earlier;
+    else {
+      while (this.#earlier[later] !== entry) later = this.#earlier[later] as number;
+      this.#earlier[later] = earlier;
+    }
   }
 
   #visitEntry<Result>(entry: number, visitor: (...at: Parameters<RowVisitor>) => Result): Result {
@@ -97,7 +116,7 @@ export class KeyDirectory {
       const number = this.#tableNumbers[entry] as number;
       const table = this.#tables[number] as KeyTable;
       const row = entry - (this.#firstEntries[number] as number);
-      if (table.hashes[row] === hash && isSame(table, row)) return slot;
+      if (table.hashes[row] === hash && !table.isBlank(row) && isSame(table, row)) return slot;
     }
   }
 
@@ -109,9 +128,10 @@ export class KeyDirectory {
     this.#slots = slotsFor(this.#keyCount + more);
     const mask = this.#slots.length - 1;
     const hashAt = (table: KeyTable, row: number): number => table.hashes[row] as number;
+    const isBlank = (table: KeyTable, row: number): boolean => table.isBlank(row);
     for (let at = 0; at < old.length; at++) {
       const entry = old[at] as number;
-      if (entry === NONE) continue;
+      if (entry === NONE || this.#visitEntry(entry, isBlank)) continue;
       let slot = this.#visitEntry(entry, hashAt) & mask;
       while (this.#slots[slot] !== NONE) slot = (slot + 1) & mask;
       this.#slots[slot] = entry;

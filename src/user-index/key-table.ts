@@ -1,11 +1,45 @@
 import { pacedMap } from "../domain/pace.js";
-import { type Narrowed, narrowed, Sections, startsOf } from "./sections.js";
+import { placeIn } from "./ordered-lists.js";
+import { isNarrow, type Narrowed, narrowed, narrowedStarts, Sections, spliced, startsOf } from "./sections.js";
 
 /** FNV-1a, with the high bits folded into the low ones that pick a slot. */
 export function hashOfKey(key: string): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 0x01000193);
   return hash ^ (hash >>> 15);
+}
+
+/** A table after `with`, and how it differs. */
+export interface AmendedTable {
+  bytes: Uint8Array;
+  /** The keys of every list that has changed. */
+  changed: string[];
+  /** The rows that are blank now. */
+  emptied: number[];
+  /** The keys of the rows that follow the old ones. */
+  gained: string[];
+}
+
+function rowsHolding(values: Narrowed, starts: Narrowed, isStruck: Uint8Array, markBits: number): number[] {
+  const rows: number[] = [];
+  for (let at = 0; isStruck.length > 0 && at < values.length; at++) {
+    const value = (values[at] as number) >>> markBits;
+    if (value < isStruck.length && isStruck[value]) rows.push(placeIn(starts, at + 1, (start) => start) - 1);
+  }
+  return rows;
+}
+
+function valuesWithout(
+  values: Narrowed,
+  starts: Narrowed,
+  row: number,
+  isStruck: Uint8Array,
+  markBits: number,
+): number[] {
+  const kept: number[] = [];
+  for (let at = starts[row] ?? 0; at < (starts[row + 1] ?? 0); at++)
+    if (!isStruck[(values[at] as number) >>> markBits]) kept.push(values[at] as number);
+  return kept;
 }
 
 /** Lists of numbers by key, packed. A key is known by its row, and a `KeyDirectory` finds that. */
@@ -22,20 +56,29 @@ export class KeyTable {
     const values = [...lists.values()].flat();
     return Sections.join([
       Int32Array.from(await pacedMap(lists.keys(), hashOfKey)),
-      narrowed(startsOf(keys.map((key) => Buffer.byteLength(key)))),
+      narrowedStarts(startsOf(keys.map((key) => Buffer.byteLength(key)))),
       Buffer.from(keys.join("")),
-      narrowed(startsOf([...lists.values()].map(({ length }) => length))),
+      narrowedStarts(startsOf([...lists.values()].map(({ length }) => length))),
       narrowed(values),
     ]);
   }
 
-  constructor(bytes: Uint8Array) {
+  constructor(private readonly bytes: Uint8Array) {
     const sections = new Sections(bytes);
     this.hashes = sections.take(Int32Array);
     this.#keyStarts = sections.takeNarrowed(this.hashes.length + 1);
     this.#keys = sections.takeBuffer();
     this.#valueStarts = sections.takeNarrowed(this.hashes.length + 1);
     this.#values = sections.takeNarrowed(this.#valueStarts[this.hashes.length] as number);
+  }
+
+  get size(): number {
+    return this.hashes.length;
+  }
+
+  /** A row that has lost all its numbers has no key either. It stays, so that no other row moves. */
+  isBlank(row: number): boolean {
+    return this.#valueStarts[row] === this.#valueStarts[row + 1];
   }
 
   keyAt(row: number): string {
@@ -58,5 +101,55 @@ export class KeyTable {
   appendTo(list: number[], row: number, offset = 0): void {
     const end = this.#valueStarts[row + 1] as number;
     for (let at = this.#valueStarts[row] as number; at < end; at++) list.push((this.#values[at] as number) + offset);
+  }
+
+  /** Packed without the `struck` numbers, whatever marks they have in their lowest bits, and then with the `added`. */
+  with(struck: readonly number[], added: ReadonlyMap<string, readonly number[]>, markBits = 0): AmendedTable {
+    const isStruck = new Uint8Array(struck.reduce((most, one) => Math.max(most, one + 1), 0));
+    for (const one of struck) isStruck[one] = 1;
+    const lists = new Map<number, number[]>();
+    const listAt = (row: number): number[] =>
+      lists.get(row) ?? valuesWithout(this.#values, this.#valueStarts, row, isStruck, markBits);
+    for (const row of rowsHolding(this.#values, this.#valueStarts, isStruck, markBits)) lists.set(row, listAt(row));
+    const gained: string[] = [];
+    for (const [key, values] of added) {
+      const row = this.#rowOf(key) ?? this.size + gained.push(key) - 1;
+      lists.set(
+        row,
+        listAt(row)
+          .concat(values)
+          .sort((a, b) => a - b),
+      );
+    }
+    const emptied = [...lists].flatMap(([row, { length }]) => (length === 0 ? row : []));
+    const changed = [...lists.keys()].map((row) => gained[row - this.size] ?? this.keyAt(row));
+    return { bytes: lists.size === 0 ? this.bytes : this.#packWith(lists, emptied, gained), changed, emptied, gained };
+  }
+
+  #rowOf(key: string): number | undefined {
+    const hash = hashOfKey(key);
+    for (let row = this.hashes.indexOf(hash); row >= 0; row = this.hashes.indexOf(hash, row + 1))
+      if (!this.isBlank(row) && this.keyAt(row) === key) return row;
+    return undefined;
+  }
+
+  #packWith(lists: ReadonlyMap<number, number[]>, emptied: readonly number[], gained: readonly string[]): Uint8Array {
+    const hashes = new Int32Array(this.size + gained.length);
+    hashes.set(this.hashes);
+    hashes.set(gained.map(hashOfKey), this.size);
+    for (const row of emptied) hashes[row] = 0;
+    const newKeys = [
+      ...emptied.map((row): [number, Buffer] => [row, Buffer.alloc(0)]),
+      ...gained.map((key, at): [number, Buffer] => [this.size + at, Buffer.from(JSON.stringify(key))]),
+    ];
+    const keys = spliced(this.#keyStarts, this.#keys, newKeys, Uint8Array);
+    const fits = this.#values instanceof Uint16Array && [...lists.values()].every((list) => isNarrow(list.at(-1) ?? 0));
+    const { starts, values } = spliced<Narrowed>(
+      this.#valueStarts,
+      this.#values,
+      [...lists],
+      fits ? Uint16Array : Uint32Array,
+    );
+    return Sections.join([hashes, narrowedStarts(keys.starts), keys.values, narrowedStarts(starts), values]);
   }
 }

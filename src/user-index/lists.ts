@@ -1,5 +1,5 @@
 import type { MemoryRecord } from "../domain/records.js";
-import type { Block } from "./block.js";
+import type { Amended, Block } from "./block.js";
 import { forEachPosting, type Listing } from "./listing.js";
 import { OrderedLists } from "./ordered-lists.js";
 import { PackedLists } from "./packed-lists.js";
@@ -16,7 +16,7 @@ class Tail {
   bytes = 0;
   readonly postings: OrderedLists<string, number>;
   readonly groups = new Map<string, Set<string>>();
-  /** By `doc`. It is counted when first asked for, and again after a removal. */
+  /** By `doc`. It is counted when first asked for. */
   newKeys: Map<number, number> | undefined;
 
   constructor(
@@ -96,11 +96,9 @@ export class Lists<Listed extends MemoryRecord = MemoryRecord> {
   /** Each key with its first `doc`, in order of arrival. */
   firsts(): Map<string, number> {
     this.#catchUp();
-    const firsts = this.#packed.firsts();
-    this.#tail.postings.sortKeys();
+    const firsts = new Map(this.#packed.firsts());
     for (const [key, [first]] of this.#tail.postings) if (!firsts.has(key)) firsts.set(key, first as number);
-    for (const [key, posting] of firsts) firsts.set(key, posting >>> this.#markBits);
-    return firsts;
+    return new Map([...firsts].sort(([, a], [, b]) => a - b).map(([key, first]) => [key, first >>> this.#markBits]));
   }
 
   keys(): string[] {
@@ -122,7 +120,7 @@ export class Lists<Listed extends MemoryRecord = MemoryRecord> {
     }
     if (!this.#tail.newKeys) {
       this.#tail.newKeys = new Map();
-      for (const [key, [first]] of this.#tail.postings) this.#countIfNew(key, first as number);
+      for (const key of this.#tail.postings.keys()) this.#countIfNew(key, 1);
     }
     return this.#tail.newKeys.get(doc) ?? 0;
   }
@@ -140,30 +138,39 @@ export class Lists<Listed extends MemoryRecord = MemoryRecord> {
     }
     const doc = this.#tail.end++;
     forEachPosting(listing, table.at(doc) as MemoryRecord, doc, (key, posting) => {
-      if (!this.#tail.postings.has(key)) this.#countIfNew(key, posting);
+      const isNew = !this.#tail.postings.has(key);
       this.#tail.add(key, posting);
+      if (isNew) this.#countIfNew(key, 1);
       const joined = this.#joined.get(key);
       if (joined && joined.at(-1) !== posting) joined.push(posting);
     });
   }
 
-  /** Follows the table when one record has taken the place of another. Nothing of the old one is kept. */
-  replace(doc: number, old: MemoryRecord, successor: MemoryRecord): void {
-    const { table, listing } = this;
-    if (doc < table.tailStart) {
-      this.#packed = new PackedLists(listing, []);
-      this.#tail = new Tail(listing, 0);
+  /** Follows the table when one record of the tail has taken the place of another. Nothing of the old one is kept. */
+  replaceInTail(doc: number, old: MemoryRecord, successor: MemoryRecord): void {
+    if (doc >= this.#tail.end) return;
+    forEachPosting(this.listing, old, doc, (key) => this.#change([key], () => this.#tail.remove(key, doc)));
+    forEachPosting(this.listing, successor, doc, (key, posting) =>
+      this.#change([key], () => this.#tail.add(key, posting)),
+    );
+  }
+
+  /** The same for the records of a block. */
+  replaceBlock(number: number, { block, keys }: Amended): void {
+    this.#change(keys.get(this.listing) ?? [], () => {
+      if (this.#packed.replace(number, block)) return;
+      this.#packed = new PackedLists(this.listing, []);
+      this.#tail = new Tail(this.listing, 0);
       this.#dropJoined();
-    } else if (doc < this.#tail.end) {
-      this.#tail.newKeys = undefined;
-      forEachPosting(listing, old, doc, (key) => {
-        this.#tail.remove(key, doc);
-        this.#joined.delete(key);
-      });
-      forEachPosting(listing, successor, doc, (key, posting) => {
-        this.#tail.add(key, posting);
-        this.#joined.delete(key);
-      });
+    });
+  }
+
+  #change(keys: readonly string[], change: () => void): void {
+    for (const key of keys) this.#countIfNew(key, -1);
+    change();
+    for (const key of keys) {
+      this.#countIfNew(key, 1);
+      this.#joined.delete(key);
     }
   }
 
@@ -171,10 +178,13 @@ export class Lists<Listed extends MemoryRecord = MemoryRecord> {
     while (this.isBehind) this.step();
   }
 
-  #countIfNew(key: string, posting: number): void {
-    const { newKeys } = this.#tail;
-    const doc = posting >>> this.#markBits;
-    if (newKeys && !this.#packed.has(key)) newKeys.set(doc, (newKeys.get(doc) ?? 0) + 1);
+  /** Counts a key for or against the record of the tail that was the first to have it, if there is one. */
+  #countIfNew(key: string, by: 1 | -1): void {
+    const { newKeys, postings } = this.#tail;
+    const first = newKeys && postings.get(key)?.[0];
+    if (first === undefined || this.#packed.has(key)) return;
+    const doc = first >>> this.#markBits;
+    newKeys?.set(doc, (newKeys.get(doc) ?? 0) + by);
   }
 
   #join(key: string): number[] {

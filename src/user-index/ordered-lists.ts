@@ -35,11 +35,4 @@ export class OrderedLists<Key, Item> extends Map<Key, Item[]> {
     if (at < list.length && this.rankOf(list[at] as Item) === rank) list.splice(at, 1);
     if (list.length === 0) this.delete(key);
   }
-
-  /** Puts the keys in the order of their first items, which a removal may have changed. */
-  sortKeys(): void {
-    const sorted = [...this].sort(([, a], [, b]) => this.rankOf(a[0] as Item) - this.rankOf(b[0] as Item));
-    this.clear();
-    for (const [key, list] of sorted) this.set(key, list);
-  }
 }

@@ -1,6 +1,6 @@
 import { isRecallable, type MemoryRecord, type Recallable, type Role } from "../domain/records.js";
 import { dayOfMoment } from "../language/calendar.js";
-import { type Narrowed, narrowed, Sections } from "./sections.js";
+import { Sections } from "./sections.js";
 
 /** The day of an undated record, which no date in a question reaches. */
 const BEFORE_ANY_DAY = -(2 ** 30);
@@ -40,12 +40,15 @@ export function outlineOf(record: MemoryRecord): Outline {
   };
 }
 
+/** Of one value in each column, in the order in which `Outlines` takes them. */
+const COLUMN_BYTES = [8, 8, 4, 4, 1, 2, 2, 2, 2];
+
 /** The outlines of a block's records, in columns. A string is a number into one list of names. */
 export class Outlines {
   readonly seqs: Float64Array;
   readonly #times: Float64Array;
   readonly #days: Int32Array;
-  readonly #tokens: Narrowed;
+  readonly #tokens: Uint32Array;
   readonly #hasDates: Uint8Array;
   readonly #kinds: Uint16Array;
   readonly #conversations: Uint16Array;
@@ -54,29 +57,16 @@ export class Outlines {
   readonly #names: string[];
 
   static pack(records: readonly MemoryRecord[]): Uint8Array {
-    const outlines = records.map(outlineOf);
-    const names = new Map<string, number>();
-    const numberOf = (name = ""): number => names.get(name) ?? names.set(name, names.size).size - 1;
-    return Sections.join([
-      Float64Array.from(outlines, ({ seq }) => seq),
-      Float64Array.from(outlines, ({ saidAt }) => saidAt ?? Number.NaN),
-      Int32Array.from(outlines, ({ day }) => day),
-      narrowed(outlines.map(({ tokens }) => tokens)),
-      Uint8Array.from(outlines, ({ hasDates }) => Number(hasDates)),
-      Uint16Array.from(outlines, ({ kind }) => numberOf(kind)),
-      Uint16Array.from(outlines, ({ conversationId }) => numberOf(conversationId)),
-      Uint16Array.from(outlines, ({ speaker }) => numberOf(speaker)),
-      Uint16Array.from(outlines, ({ role }) => numberOf(role)),
-      Buffer.from(JSON.stringify([...names.keys()])),
-    ]);
+    const columns = COLUMN_BYTES.map((bytes) => new Uint8Array(bytes * records.length));
+    return new Outlines(Sections.join([...columns, Buffer.from('[""]')])).with(records.entries());
   }
 
-  constructor(bytes: Uint8Array) {
+  constructor(private readonly bytes: Uint8Array) {
     const sections = new Sections(bytes);
     this.seqs = sections.take(Float64Array);
     this.#times = sections.take(Float64Array);
     this.#days = sections.take(Int32Array);
-    this.#tokens = sections.takeNarrowed(this.seqs.length);
+    this.#tokens = sections.take(Uint32Array);
     this.#hasDates = sections.take(Uint8Array);
     this.#kinds = sections.take(Uint16Array);
     this.#conversations = sections.take(Uint16Array);
@@ -98,5 +88,30 @@ export class Outlines {
       role: (this.#names[this.#roles[place] as number] || undefined) as Outline["role"],
       hasDates: this.#hasDates[place] === 1,
     };
+  }
+
+  /** Packed with other records in some places. A name that no record has any more is left blank. */
+  with(successors: Iterable<[place: number, record: MemoryRecord]>): Uint8Array {
+    const next = new Outlines(this.bytes.slice());
+    const numbers = new Map(next.#names.map((name, number) => [name, number]));
+    const numberOf = (name = ""): number =>
+      numbers.get(name) ?? (numbers.set(name, next.#names.push(name) - 1).get(name) as number);
+    for (const [place, record] of successors) next.#put(place, outlineOf(record), numberOf);
+    const named = [next.#kinds, next.#conversations, next.#speakers, next.#roles];
+    const names = next.#names.map((name, number) => (named.some((column) => column.includes(number)) ? name : ""));
+    const columns = [next.seqs, next.#times, next.#days, next.#tokens, next.#hasDates, ...named];
+    return Sections.join([...columns, Buffer.from(JSON.stringify(names))]);
+  }
+
+  #put(place: number, outline: Outline, numberOf: (name?: string) => number): void {
+    this.seqs[place] = outline.seq;
+    this.#times[place] = outline.saidAt ?? Number.NaN;
+    this.#days[place] = outline.day;
+    this.#tokens[place] = outline.tokens;
+    this.#hasDates[place] = Number(outline.hasDates);
+    this.#kinds[place] = numberOf(outline.kind);
+    this.#conversations[place] = numberOf(outline.conversationId);
+    this.#speakers[place] = numberOf(outline.speaker);
+    this.#roles[place] = numberOf(outline.role);
   }
 }

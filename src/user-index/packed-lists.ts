@@ -11,7 +11,9 @@ export class PackedLists {
   readonly #keys: KeyDirectory;
   readonly #groups: KeyDirectory;
   /** By block. `offset` turns a posting within the block into one within the view. */
-  readonly #parts: { postings: KeyTable; offset: number; newKeys: Uint16Array }[] = [];
+  readonly #parts: { postings: KeyTable; offset: number; size: number }[] = [];
+  /** By block and then by place, counted when first asked for. */
+  #newKeys: (Uint16Array | undefined)[] = [];
 
   /** Of the groups that have lately been asked for. */
   readonly #keysIn = new Map<string, ReadonlySet<string>>();
@@ -22,7 +24,7 @@ export class PackedLists {
     expected: readonly Block[],
   ) {
     const rowsOf = (table: keyof Listed): number =>
-      expected.reduce((sum, block) => sum + block.listed(listing)[table].hashes.length, 0);
+      expected.reduce((sum, block) => sum + block.listed(listing)[table].size, 0);
     this.#keys = new KeyDirectory(rowsOf("postings"));
     this.#groups = new KeyDirectory(rowsOf("groups"));
   }
@@ -36,13 +38,24 @@ export class PackedLists {
   }
 
   add(block: Block, firstDoc: number): void {
-    const { markBits = 0 } = this.listing;
     const { postings, groups } = block.listed(this.listing);
-    const newKeys = new Uint16Array(block.size);
-    this.#keys.add(postings, (row) => (newKeys[postings.firstAt(row) >>> markBits] as number)++);
+    this.#keys.add(postings);
     this.#groups.add(groups);
     this.#keysIn.clear();
-    this.#parts.push({ postings, offset: firstDoc << markBits, newKeys });
+    this.#parts.push({ postings, offset: firstDoc << (this.listing.markBits ?? 0), size: block.size });
+  }
+
+  /** Follows an amended block, unless it has gained keys, for which the directory has no room. Says whether it has. */
+  replace(number: number, block: Block): boolean {
+    const { postings, groups } = block.listed(this.listing);
+    const part = this.#parts[number];
+    if (part?.postings.size !== postings.size) return false;
+    this.#keys.replace(number, postings);
+    this.#groups.replace(number, groups);
+    this.#keysIn.clear();
+    this.#newKeys = this.#newKeys.slice(0, number);
+    part.postings = postings;
+    return true;
   }
 
   has(key: string): boolean {
@@ -55,12 +68,11 @@ export class PackedLists {
     return list;
   }
 
-  /** Each key with its first posting, in order of arrival. */
-  firsts(): Map<string, number> {
-    const firsts = new Map<string, number>();
-    this.#keys.visitFirsts((table, row, block) =>
-      firsts.set(table.keyAt(row), table.firstAt(row) + (this.#parts[block]?.offset as number)),
-    );
+  /** Each key with its first posting. */
+  firsts(): [key: string, posting: number][] {
+    const firsts: [string, number][] = [];
+    for (const [number, { offset }] of this.#parts.entries())
+      this.#keys.visitFirsts(number, (table, row) => firsts.push([table.keyAt(row), table.firstAt(row) + offset]));
     return firsts;
   }
 
@@ -91,6 +103,14 @@ export class PackedLists {
 
   /** How many keys a record was the first to have. */
   newKeysAt(block: number, place: number): number {
-    return this.#parts[block]?.newKeys[place] ?? 0;
+    this.#newKeys[block] ??= this.#countNewKeys(block);
+    return this.#newKeys[block][place] ?? 0;
+  }
+
+  #countNewKeys(block: number): Uint16Array {
+    const { markBits = 0 } = this.listing;
+    const counts = new Uint16Array(this.#parts[block]?.size ?? 0);
+    this.#keys.visitFirsts(block, (table, row) => (counts[table.firstAt(row) >>> markBits] as number)++);
+    return counts;
   }
 }

@@ -25,11 +25,6 @@ export class Place implements Traits {
   readonly #hasDates: boolean;
   #traits: Traits | undefined;
   #derived: readonly number[] | undefined;
-  /** `null` for none. */
-  #before: Place | null | undefined;
-  #after: Place | undefined;
-  #sitting: number | undefined;
-  #tokensSincePause: number | undefined;
 
   constructor(
     private readonly timeline: Places,
@@ -71,29 +66,24 @@ export class Place implements Traits {
   }
 
   get before(): Place | undefined {
-    if (this.#before === undefined) this.#before = this.timeline.placeAt(this.#link(LINK.before)) ?? null;
-    return this.#before ?? undefined;
+    return this.timeline.placeAt(this.#link(LINK.before));
   }
 
-  /** That there is none is not kept, since one may come. */
   get after(): Place | undefined {
-    this.#after ??= this.timeline.placeAt(this.#link(LINK.after));
-    return this.#after;
+    return this.timeline.placeAt(this.#link(LINK.after));
   }
 
   /** The `doc` of the first turn of its sitting. */
   get sitting(): number {
-    this.#sitting ??= this.#link(LINK.sitting);
-    return this.#sitting;
+    return this.#link(LINK.sitting);
   }
 
   /** How much had been said since the last long pause. */
   get tokensSincePause(): number {
-    this.#tokensSincePause ??= this.#link(LINK.tokensSincePause);
-    return this.#tokensSincePause;
+    return this.#link(LINK.tokensSincePause);
   }
 
-  /** For when another record has come to cite it. */
+  /** For when a record that cites it has come or gone. */
   dropDerived(): void {
     this.#derived = undefined;
   }

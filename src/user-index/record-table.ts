@@ -1,7 +1,6 @@
-import { pacedMap } from "../domain/pace.js";
 import type { MemoryRecord } from "../domain/records.js";
 import { blockOf } from "../ports/block-store.js";
-import { Block } from "./block.js";
+import { type Amended, Block } from "./block.js";
 import { bytesOf, DecodedRecords } from "./decoded-records.js";
 import type { Listing } from "./listing.js";
 import { placeIn } from "./ordered-lists.js";
@@ -90,13 +89,9 @@ export class RecordTable {
   }
 
   /** A block as it would be with some records, by `doc`, in the place of its own. */
-  async repack(number: number, successors: ReadonlyMap<number, MemoryRecord>): Promise<Block> {
+  amend(number: number, successors: readonly [doc: number, successor: MemoryRecord][]): Promise<Amended> {
     const first = this.firstDocs[number] as number;
-    const records = await pacedMap(
-      (this.blocks[number] as Block).outlines.seqs.keys(),
-      (place) => successors.get(first + place) ?? (this.at(first + place) as MemoryRecord),
-    );
-    return Block.pack(records, this.listings);
+    return (this.blocks[number] as Block).with(new Map(successors.map(([doc, record]) => [doc - first, record])));
   }
 
   replaceBlock(number: number, block: Block): void {
@@ -115,7 +110,7 @@ export class RecordTable {
 
   #decode(doc: number): MemoryRecord {
     const number = this.blockNumberOf(doc);
-    const json = (this.blocks[number] as Block).jsonAt(doc - (this.firstDocs[number] as number));
+    const json = (this.blocks[number] as Block).pages.lineAt(doc - (this.firstDocs[number] as number));
     const record = JSON.parse(json) as MemoryRecord;
     this.#decoded.set(doc, record, 2 * json.length);
     return record;

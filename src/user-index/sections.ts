@@ -10,9 +10,16 @@ const aligned = (offset: number): number => Math.ceil(offset / ALIGNMENT) * ALIG
 
 export type Narrowed = Uint16Array | Uint32Array;
 
+export const isNarrow = (value: number): boolean => value < 2 ** 16;
+
 /** In half the room, where all the values allow it. */
-export function narrowed(values: readonly number[] | Uint32Array): Narrowed {
-  return values.every((value) => value < 2 ** 16) ? new Uint16Array(values) : new Uint32Array(values);
+export function narrowed(values: readonly number[]): Narrowed {
+  return values.every(isNarrow) ? new Uint16Array(values) : new Uint32Array(values);
+}
+
+/** As `narrowed`, for values that never fall. */
+export function narrowedStarts(starts: Uint32Array): Narrowed {
+  return isNarrow(starts.at(-1) as number) ? new Uint16Array(starts) : starts;
 }
 
 /** Arrays that lie end to end in one buffer, after their number and lengths. They are read where they lie. */
@@ -47,8 +54,8 @@ export class Sections {
   }
 
   takeNarrowed(count: number): Narrowed {
-    const isNarrow = this.#lengths[this.#next] === count * Uint16Array.BYTES_PER_ELEMENT;
-    return this.take<Narrowed>(isNarrow ? Uint16Array : Uint32Array);
+    const isHalved = this.#lengths[this.#next] === count * Uint16Array.BYTES_PER_ELEMENT;
+    return this.take<Narrowed>(isHalved ? Uint16Array : Uint32Array);
   }
 
   takeBuffer(): Buffer {
@@ -62,6 +69,36 @@ export function startsOf(lengths: readonly number[]): Uint32Array {
   const starts = new Uint32Array(lengths.length + 1);
   for (const [at, length] of lengths.entries()) starts[at + 1] = (starts[at] as number) + length;
   return starts;
+}
+
+/**
+ * Pieces that lie end to end, as `startsOf` gives them, with some replaced. Numbers past the last piece add to the end,
+ * and must leave none out.
+ */
+export function spliced<Values extends Uint8Array | Narrowed>(
+  oldStarts: Narrowed,
+  oldValues: Uint8Array | Narrowed,
+  pieces: readonly [number: number, piece: ArrayLike<number>][],
+  Kind: new (length: number) => Values,
+): { starts: Uint32Array; values: Values } {
+  const oldCount = oldStarts.length - 1;
+  const starts = new Uint32Array(oldStarts.length + pieces.filter(([number]) => number >= oldCount).length);
+  const values = new Kind(pieces.reduce((sum, [, { length }]) => sum + length, oldValues.length));
+  let done = 0;
+  const copyUpTo = (end: number): void => {
+    if (end <= done) return;
+    const shift = (starts[done] as number) - (oldStarts[done] as number);
+    values.set(oldValues.subarray(oldStarts[done], oldStarts[end]), starts[done]);
+    for (let at = done + 1; at <= end; at++) starts[at] = (oldStarts[at] as number) + shift;
+  };
+  for (const [number, piece] of pieces.toSorted(([a], [b]) => a - b)) {
+    copyUpTo(number);
+    values.set(piece, starts[number]);
+    starts[number + 1] = (starts[number] as number) + piece.length;
+    done = number + 1;
+  }
+  copyUpTo(oldCount);
+  return { starts, values: values.subarray(0, starts.at(-1)) as Values };
 }
 
 /** The same array if it has room for so many values, and else a longer copy. */

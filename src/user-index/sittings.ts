@@ -1,5 +1,6 @@
 import { byTime } from "../domain/records.js";
 import { HOUR_MS } from "../domain/time.js";
+import { placeIn } from "./ordered-lists.js";
 import type { Outline } from "./outlines.js";
 import { withRoom } from "./sections.js";
 
@@ -14,7 +15,14 @@ const NOBODY = -1;
 
 /** What is known of each turn's position. `before`, `after` and `sitting` are a `doc`, or else negative. */
 export const LINK = { before: 0, after: 1, sitting: 2, tokensSincePause: 3 } as const;
-const LINKS = 4;
+/** 1 for a turn that stands in an order. */
+const IS_PLACED = 4;
+/** What the turn before it adds to `tokensSincePause`, or else `PAUSE`. */
+const STEP = 5;
+const PAUSE = -1;
+const LINKS = 6;
+/** With more changes than this between two reads, it is quicker to arrange the conversation anew. */
+const MENDED_MAX = 200;
 
 function gapBetween(earlier: Outline, later: Outline): number {
   if (earlier.saidAt === undefined) return later.saidAt === undefined ? 0 : Number.POSITIVE_INFINITY;
@@ -25,6 +33,8 @@ function gapBetween(earlier: Outline, later: Outline): number {
 export class Sittings {
   /** The `doc` of each turn, in time order. */
   readonly #orders = new Map<string, number[]>();
+  /** By conversation: the turns that follow another than they did. They are linked again at the next read. */
+  readonly #moved = new Map<string, number[]>();
   #links: Int32Array = new Int32Array(0);
 
   constructor(
@@ -41,20 +51,59 @@ export class Sittings {
   }
 
   linkOf(conversationId: string, doc: number, link: (typeof LINK)[keyof typeof LINK]): number {
-    this.order(conversationId);
+    if (this.#moved.size > 0) this.#mend();
+    if (!this.#links[doc * LINKS + IS_PLACED]) this.order(conversationId);
     return this.#links[doc * LINKS + link] as number;
   }
 
-  /** Whether the other turns have kept their positions. */
-  add(conversationId: string, doc: number): boolean {
+  add(conversationId: string, doc: number): void {
     const order = this.#orders.get(conversationId);
-    if (!order || this.#extend(order, [doc])) return true;
-    this.drop(conversationId);
-    return false;
+    if (!order || this.#links[doc * LINKS + IS_PLACED]) return;
+    if (!this.#moved.has(conversationId) && this.#extend(order, [doc])) return;
+    const turn = this.outlineAt(doc);
+    const place = placeIn(order, 0, (other) => byTime(this.outlineAt(other), turn));
+    order.splice(place, 0, doc);
+    this.#noteMoved(conversationId, order, order.slice(place, place + 2));
   }
 
-  drop(conversationId: string): void {
+  remove(conversationId: string, doc: number): void {
+    const order = this.#orders.get(conversationId) ?? [];
+    const place = order.indexOf(doc);
+    if (place < 0) return;
+    order.splice(place, 1);
+    this.#links[doc * LINKS + IS_PLACED] = 0;
+    this.#noteMoved(conversationId, order, order.slice(place, place + 1));
+  }
+
+  #noteMoved(conversationId: string, order: readonly number[], docs: readonly number[]): void {
+    const moved = [...(this.#moved.get(conversationId) ?? []), ...docs];
+    this.#moved.set(conversationId, moved);
+    if (order.length > 0 && moved.length <= MENDED_MAX) return;
+    for (const doc of order) this.#links[doc * LINKS + IS_PLACED] = 0;
     this.#orders.delete(conversationId);
+    this.#moved.delete(conversationId);
+  }
+
+  /** Links each turn that has moved, and counts on from there for as long as that makes a difference. */
+  #mend(): void {
+    for (const [conversationId, moved] of this.#moved) {
+      const order = this.order(conversationId);
+      const places = moved
+        .map((doc) => order.indexOf(doc))
+        .filter((place) => place >= 0)
+        .sort((a, b) => a - b);
+      for (const place of places) {
+        const [last = NOBODY, doc] = [order[place - 1], order[place] as number];
+        this.#link(last, doc, last === NOBODY ? undefined : this.outlineAt(last), this.outlineAt(doc));
+      }
+      let at = 0;
+      for (const place of places) {
+        at = Math.max(at, place);
+        while (at < order.length && this.#count(order[at - 1] ?? NOBODY, order[at++] as number));
+      }
+      this.#links[(order.at(-1) as number) * LINKS + LINK.after] = NOBODY;
+    }
+    this.#moved.clear();
   }
 
   #arrange(conversationId: string): number[] {
@@ -80,7 +129,9 @@ export class Sittings {
     for (const doc of docs) {
       const turn = this.outlineAt(doc);
       if (previous && byTime(previous, turn) >= 0) return false;
-      this.#link(last, doc, previous ? gapBetween(previous, turn) : Number.POSITIVE_INFINITY, previous?.tokens ?? 0);
+      this.#link(last, doc, previous, turn);
+      this.#count(last, doc);
+      this.#links[doc * LINKS + LINK.after] = NOBODY;
       order.push(doc);
       last = doc;
       previous = turn;
@@ -88,20 +139,29 @@ export class Sittings {
     return true;
   }
 
-  #link(previous: number, doc: number, gap: number, previousTokens: number): void {
-    const [at, before] = [doc * LINKS, previous * LINKS];
+  #link(last: number, doc: number, previous: Outline | undefined, turn: Outline): void {
+    const at = doc * LINKS;
     const links = withRoom(this.#links, at + LINKS);
     this.#links = links;
-    links[at + LINK.before] = gap <= NEIGHBOUR_GAP_MS ? previous : NOBODY;
-    links[at + LINK.after] = NOBODY;
-    links[at + LINK.sitting] = doc;
-    links[at + LINK.tokensSincePause] = 0;
-    if (gap <= NEIGHBOUR_GAP_MS) links[before + LINK.after] = doc;
-    if (gap > SITTING_GAP_MS) return;
-    const earlier = links[before + LINK.tokensSincePause] as number;
-    const since = earlier + Math.min(previousTokens, TURN_TOKENS_MAX);
+    const gap = previous ? gapBetween(previous, turn) : Number.POSITIVE_INFINITY;
+    links[at + IS_PLACED] = 1;
+    links[at + LINK.before] = gap <= NEIGHBOUR_GAP_MS ? last : NOBODY;
+    links[at + STEP] = previous && gap <= SITTING_GAP_MS ? Math.min(previous.tokens, TURN_TOKENS_MAX) : PAUSE;
+    if (previous) links[last * LINKS + LINK.after] = gap <= NEIGHBOUR_GAP_MS ? doc : NOBODY;
+  }
+
+  /** Finds a turn's place in its sitting from that of the last turn, and says whether it has changed. */
+  #count(last: number, doc: number): boolean {
+    const links = this.#links;
+    const at = doc * LINKS;
+    const step = links[at + STEP] as number;
+    const earlier = step === PAUSE ? 0 : (links[last * LINKS + LINK.tokensSincePause] as number);
+    const since = earlier + Math.max(0, step);
+    const goesOn = step !== PAUSE && Math.floor(since / SITTING_TOKENS) === Math.floor(earlier / SITTING_TOKENS);
+    const sitting = goesOn ? (links[last * LINKS + LINK.sitting] as number) : doc;
+    const hasChanged = links[at + LINK.sitting] !== sitting || links[at + LINK.tokensSincePause] !== since;
+    links[at + LINK.sitting] = sitting;
     links[at + LINK.tokensSincePause] = since;
-    if (Math.floor(since / SITTING_TOKENS) === Math.floor(earlier / SITTING_TOKENS))
-      links[at + LINK.sitting] = links[before + LINK.sitting] as number;
+    return hasChanged;
   }
 }

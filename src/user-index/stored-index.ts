@@ -63,15 +63,27 @@ export class StoredIndex {
 
   /** Starts on the copies that the store lacks. The view must be exact, and not in the middle of a change. */
   save(view: UserView): void {
-    const { userId, fingerprint, table, uncopied } = view;
-    for (const number of uncopied.records)
-      this.#putCopy({ userId, number }, table.blocks[number] as Block, view.version as Version);
+    const { userId, table, uncopied } = view;
+    for (const number of uncopied.records) {
+      const key = { userId, number };
+      const copy = {
+        madeBy: this.#madeBy(),
+        bytes: (table.blocks[number] as Block).bytes,
+        readAt: view.version as Version,
+      };
+      const withVectors = uncopied.vectors.delete(number);
+      this.#write(userId, async () => {
+        // Every process that follows a change has the same block to offer, and only the first need take the lock.
+        if (await this.store.hasCopy(key, copy.madeBy)) return;
+        await this.store.putCopy(key, copy);
+        if (withVectors) await this.#copyVectors(view, number);
+      });
+    }
     uncopied.records.clear();
     for (const number of uncopied.vectors) {
       if (number >= table.blocks.length) continue;
       uncopied.vectors.delete(number);
-      if (fingerprint !== undefined && isEmbedded(view, number))
-        this.#write(userId, () => this.store.copyVectors({ userId, number }, fingerprint));
+      this.#write(userId, () => this.#copyVectors(view, number));
     }
   }
 
@@ -85,12 +97,16 @@ export class StoredIndex {
     const copy = await this.store.copy(key, this.#madeBy());
     if (copy) return new Block(copy, this.#listings);
     const block = await Block.pack(await this.store.records(key, version), this.#listings);
-    this.#putCopy(key, block, version);
+    this.#write(key.userId, () =>
+      this.store.putCopy(key, { madeBy: this.#madeBy(), bytes: block.bytes, readAt: version }),
+    );
     return block;
   }
 
-  #putCopy(key: BlockKey, { bytes }: Block, readAt: Version): void {
-    this.#write(key.userId, () => this.store.putCopy(key, { madeBy: this.#madeBy(), bytes, readAt }));
+  async #copyVectors(view: UserView, number: number): Promise<void> {
+    const { userId, fingerprint } = view;
+    if (fingerprint !== undefined && isEmbedded(view, number))
+      await this.store.copyVectors({ userId, number }, fingerprint);
   }
 
   #madeBy(): string {

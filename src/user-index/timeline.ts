@@ -1,7 +1,6 @@
 import { isEntry, type MemoryRecord, type Turn } from "../domain/records.js";
 import { words } from "../language/terms.js";
 import { DocMap } from "./doc-map.js";
-import { keptByDoc } from "./kept-by-doc.js";
 import { BY_KIND, type Listing } from "./listing.js";
 import type { Lists } from "./lists.js";
 import { dayOf, type Outline } from "./outlines.js";
@@ -15,6 +14,8 @@ const ROLES = new Set(["user", "assistant", "tool"]);
 const NONE: readonly number[] = [];
 const PLACE_BYTES = 250;
 const PLACES_KEPT = 200_000;
+const CITING_BYTES = 100;
+const CITING_KEPT = 100_000;
 
 function citesOf(record: MemoryRecord): readonly string[] {
   return record.kind === "event" || isEntry(record) ? record.cites : [];
@@ -29,14 +30,6 @@ const BY_CONVERSATION = ofTurns("conversation", ({ conversationId }) => [convers
 const BY_SPEAKER = ofTurns("speaker", ({ speaker }) => [speaker.toLowerCase()]);
 const BY_DAY = ofTurns("day", (turn) => (turn.saidAt === undefined ? [] : [String(dayOf(turn))]));
 
-/** A turn is stored before anything that cites it. */
-const citedTurns = keptByDoc((view, doc) => {
-  const record = view.at(doc);
-  const cited = (record ? citesOf(record) : []).map((id) => view.docOf(id) ?? -1);
-  // The copy sheds the spare room that `filter` leaves.
-  return cited.filter((turn) => view.table.outlineAt(turn)?.kind === "turn").slice();
-});
-
 /** The structure of a user's turns: their order, sittings, days and speakers. Get it with `timelineOf`. */
 export class Timeline implements Projection {
   static readonly listings = [BY_CITED, BY_CONVERSATION, BY_SPEAKER, BY_DAY];
@@ -45,7 +38,9 @@ export class Timeline implements Projection {
   readonly bySpeaker: Lists<Turn>;
   readonly sittings: Sittings;
   /** By `doc`, with `null` for a record that is no turn. */
-  #places = new DocMap<Place | null>();
+  readonly #places = new DocMap<Place | null>(PLACES_KEPT);
+  /** A turn is stored before anything that cites it, so only a removal changes these. */
+  readonly #citedTurns = new DocMap<readonly number[]>(CITING_KEPT);
   #nameParts: Map<string, string[]> | undefined;
 
   constructor(readonly view: UserView) {
@@ -57,7 +52,7 @@ export class Timeline implements Projection {
   }
 
   get bytes(): number {
-    return this.sittings.bytes + this.#places.size * PLACE_BYTES;
+    return this.sittings.bytes + this.#places.size * PLACE_BYTES + this.#citedTurns.size * CITING_BYTES;
   }
 
   /** The `doc` of each summary. */
@@ -74,19 +69,20 @@ export class Timeline implements Projection {
   }
 
   add(record: MemoryRecord, doc: number): void {
-    for (const id of this.#places.size > 0 ? citesOf(record) : [])
-      this.#places.get(this.view.docOf(id) ?? -1)?.dropDerived();
+    this.#dropDerived(record);
     if (record.kind !== "turn") return;
     const speaker = record.speaker.toLowerCase();
     if (!ROLES.has(speaker) && !this.#nameParts?.has(speaker)) this.#nameParts = undefined;
-    if (!this.sittings.add(record.conversationId, doc)) this.#places = new DocMap();
+    this.sittings.add(record.conversationId, doc);
   }
 
-  remove(record: MemoryRecord): void {
-    if (record.kind === "summary") return;
-    this.#places = new DocMap();
+  remove(record: MemoryRecord, doc: number): void {
+    this.#dropDerived(record);
+    this.#places.delete(doc);
+    this.#citedTurns.delete(doc);
     if (record.kind !== "turn") return;
-    this.sittings.drop(record.conversationId);
+    for (const citing of this.citing(record.id)) this.#citedTurns.delete(citing);
+    this.sittings.remove(record.conversationId, doc);
     this.#nameParts = undefined;
   }
 
@@ -95,7 +91,6 @@ export class Timeline implements Projection {
     if (known !== undefined) return known ?? undefined;
     const outline = this.view.table.outlineAt(doc);
     if (!outline) return undefined;
-    if (this.#places.size >= PLACES_KEPT) this.#places = new DocMap();
     const place = outline.kind === "turn" ? new Place(this, doc, outline) : undefined;
     this.#places.set(doc, place ?? null);
     return place;
@@ -107,7 +102,8 @@ export class Timeline implements Projection {
 
   /** The turns that an entry or an event cites, as far as they still exist. */
   citedBy(doc: number): readonly number[] {
-    return doc < 0 || this.placeAt(doc) ? NONE : citedTurns(this.view)(doc);
+    if (doc < 0 || this.placeAt(doc)) return NONE;
+    return this.#citedTurns.get(doc) ?? this.#citedTurns.set(doc, this.#findCited(doc));
   }
 
   /** The entries and events that cite a turn. */
@@ -137,6 +133,19 @@ export class Timeline implements Projection {
       if (accept(turn)) turns.push(turn);
     }
     return turns;
+  }
+
+  #findCited(doc: number): number[] {
+    const { view } = this;
+    const record = view.at(doc);
+    const cited = (record ? citesOf(record) : []).map((id) => view.docOf(id) ?? -1);
+    // The copy sheds the spare room that `filter` leaves.
+    return cited.filter((turn) => view.table.outlineAt(turn)?.kind === "turn").slice();
+  }
+
+  #dropDerived(record: MemoryRecord): void {
+    for (const id of this.#places.size > 0 ? citesOf(record) : [])
+      this.#places.get(this.view.docOf(id) ?? -1)?.dropDerived();
   }
 }
 

@@ -236,8 +236,11 @@ export class UserView {
         for await (const part of inParts(changes, OVERWRITES_AT_ONCE)) this.#replace(part);
         continue;
       }
-      const block = await table.repack(number, new Map(changes));
-      this.#replace(changes, () => table.replaceBlock(number, block));
+      const amended = await table.amend(number, changes);
+      this.#replace(changes, () => {
+        table.replaceBlock(number, amended.block);
+        for (const lists of this.#lists.values()) lists.replaceBlock(number, amended);
+      });
       this.uncopied.records.add(number);
       this.uncopied.vectors.add(number);
     }
@@ -252,7 +255,7 @@ export class UserView {
       if (!isRecallable(successor) || !isRecallable(old) || successor.text !== old.text)
         this.vectors[collectionOf(old)].remove(doc);
       this.table.replace(doc, successor);
-      for (const lists of this.#lists.values()) lists.replace(doc, old, successor);
+      if (!replaceBlock) for (const lists of this.#lists.values()) lists.replaceInTail(doc, old, successor);
     }
     this.#projections.overwrite(changes);
     this.removals += changes.length;

@@ -26,6 +26,7 @@ const COPY_BYTES_MAX = 64 * 2 ** 20;
 const COUNT_BYTES = 4;
 /** For each row: its record's place in the block's stretch, and its scale. */
 const HEAD_BYTES = 6;
+const COPY = "FROM eventmem_blocks WHERE user_id = ? AND number = ? AND part = ? AND made_by = ?";
 
 /** It names the layout of `joinVectors` too, so change it with that. */
 function vectorsMadeBy(fingerprint: string): string {
@@ -133,6 +134,10 @@ export class SqlBlocks implements BlockStore {
     return this.#readCopy(block, "records", madeBy);
   }
 
+  async hasCopy({ userId, number }: BlockKey, madeBy: string): Promise<boolean> {
+    return (await this.database.all(`SELECT 1 ${COPY}`, userId, number, "records", madeBy)).length > 0;
+  }
+
   putCopy(block: BlockKey, { madeBy, bytes, readAt }: Parameters<BlockStore["putCopy"]>[1]): Promise<void> {
     return this.#locked(block, async (write) => {
       if (!(await hasChangedSince(write, block, readAt))) await writeCopy(write.sql, block, "records", madeBy, bytes);
@@ -154,7 +159,7 @@ export class SqlBlocks implements BlockStore {
 
   async #readCopy({ userId, number }: BlockKey, part: Part, madeBy: string): Promise<Uint8Array | undefined> {
     const [row] = await this.database.all<{ checksum: number; data: Uint8Array }>(
-      "SELECT checksum, data FROM eventmem_blocks WHERE user_id = ? AND number = ? AND part = ? AND made_by = ?",
+      `SELECT checksum, data ${COPY}`,
       userId,
       number,
       part,

@@ -1,4 +1,4 @@
-import { isEntry, type MemoryRecord } from "../../domain/records.js";
+import { isEntry } from "../../domain/records.js";
 import { verdictFor } from "../../facts/lasting.js";
 import { MESSAGE_COLUMNS } from "../../language/sense/labels.js";
 import { keptByDoc } from "../../user-index/kept-by-doc.js";
@@ -16,8 +16,7 @@ function numbered(chances: Record<string, number>, labels: readonly string[], fi
 }
 
 /** A statement's verdict in one flat list, which is much quicker to walk: the chance of a change, and then the pairs. */
-const flatVerdicts = keptByDoc((view, doc) => {
-  const record = view.at(doc) as MemoryRecord;
+const flatVerdicts = keptByDoc((record) => {
   if (!isEntry(record) || record.speaker === "assistant") return null;
   const { change, areas, facets } = verdictFor(record);
   return [change].concat(numbered(areas, AREAS), numbered(facets, FACETS, AREAS.length));
