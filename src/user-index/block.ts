@@ -82,12 +82,15 @@ export class Block {
     const keys = new Map<Listing, string[]>();
     for (const listing of this.listings) {
       const old = this.listed(listing);
-      const postings = old.postings.with(
+      const postings = await old.postings.with(
         [...successors.keys()],
         await postingsOf(successors, listing),
         listing.markBits,
       );
-      const groups = old.groups.with(postings.emptied, await groupsOf(postings.gained, old.postings.size, listing));
+      const groups = await old.groups.with(
+        postings.emptied,
+        await groupsOf(postings.gained, old.postings.size, listing),
+      );
       parts.push(postings.bytes, groups.bytes);
       keys.set(listing, postings.changed);
     }

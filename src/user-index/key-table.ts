@@ -1,4 +1,4 @@
-import { pacedMap } from "../domain/pace.js";
+import { paced, pacedMap } from "../domain/pace.js";
 import { placeIn } from "./ordered-lists.js";
 import { isNarrow, type Narrowed, narrowed, narrowedStarts, Sections, spliced, startsOf } from "./sections.js";
 
@@ -20,26 +20,13 @@ export interface AmendedTable {
   gained: string[];
 }
 
-function rowsHolding(values: Narrowed, starts: Narrowed, isStruck: Uint8Array, markBits: number): number[] {
-  const rows: number[] = [];
-  for (let at = 0; isStruck.length > 0 && at < values.length; at++) {
+function rowsHolding(values: Narrowed, starts: Narrowed, isWanted: Uint8Array, markBits: number): Set<number> {
+  const rows = new Set<number>();
+  for (let at = 0; at < values.length; at++) {
     const value = (values[at] as number) >>> markBits;
-    if (value < isStruck.length && isStruck[value]) rows.push(placeIn(starts, at + 1, (start) => start) - 1);
+    if (value < isWanted.length && isWanted[value]) rows.add(placeIn(starts, at + 1, (start) => start) - 1);
   }
   return rows;
-}
-
-function valuesWithout(
-  values: Narrowed,
-  starts: Narrowed,
-  row: number,
-  isStruck: Uint8Array,
-  markBits: number,
-): number[] {
-  const kept: number[] = [];
-  for (let at = starts[row] ?? 0; at < (starts[row + 1] ?? 0); at++)
-    if (!isStruck[(values[at] as number) >>> markBits]) kept.push(values[at] as number);
-  return kept;
 }
 
 /** Lists of numbers by key, packed. A key is known by its row, and a `KeyDirectory` finds that. */
@@ -104,33 +91,55 @@ export class KeyTable {
   }
 
   /** Packed without the `struck` numbers, whatever marks they have in their lowest bits, and then with the `added`. */
-  with(struck: readonly number[], added: ReadonlyMap<string, readonly number[]>, markBits = 0): AmendedTable {
-    const isStruck = new Uint8Array(struck.reduce((most, one) => Math.max(most, one + 1), 0));
-    for (const one of struck) isStruck[one] = 1;
-    const lists = new Map<number, number[]>();
-    const listAt = (row: number): number[] =>
-      lists.get(row) ?? valuesWithout(this.#values, this.#valueStarts, row, isStruck, markBits);
-    for (const row of rowsHolding(this.#values, this.#valueStarts, isStruck, markBits)) lists.set(row, listAt(row));
+  async with(
+    struck: readonly number[],
+    added: ReadonlyMap<string, readonly number[]>,
+    markBits = 0,
+  ): Promise<AmendedTable> {
+    const lists = await this.#listsWithout(struck, markBits);
+    const rows = this.#rowsOf([...added.keys()]);
     const gained: string[] = [];
-    for (const [key, values] of added) {
-      const row = this.#rowOf(key) ?? this.size + gained.push(key) - 1;
+    await paced(added, ([key, values]) => {
+      const row = rows.get(key) ?? this.size + gained.push(key) - 1;
+      const list = (lists.get(row) ?? this.#listAt(row)).concat(values);
       lists.set(
         row,
-        listAt(row)
-          .concat(values)
-          .sort((a, b) => a - b),
+        list.sort((a, b) => a - b),
       );
-    }
+    });
     const emptied = [...lists].flatMap(([row, { length }]) => (length === 0 ? row : []));
-    const changed = [...lists.keys()].map((row) => gained[row - this.size] ?? this.keyAt(row));
+    const changed = await pacedMap(lists.keys(), (row) =>
+      row < this.size ? this.keyAt(row) : (gained[row - this.size] as string),
+    );
     return { bytes: lists.size === 0 ? this.bytes : this.#packWith(lists, emptied, gained), changed, emptied, gained };
   }
 
-  #rowOf(key: string): number | undefined {
-    const hash = hashOfKey(key);
-    for (let row = this.hashes.indexOf(hash); row >= 0; row = this.hashes.indexOf(hash, row + 1))
-      if (!this.isBlank(row) && this.keyAt(row) === key) return row;
-    return undefined;
+  #listAt(row: number): number[] {
+    const list: number[] = [];
+    if (row < this.size) this.appendTo(list, row);
+    return list;
+  }
+
+  /** By row, what is left of each list that holds any of them. */
+  async #listsWithout(struck: readonly number[], markBits: number): Promise<Map<number, number[]>> {
+    const lists = new Map<number, number[]>();
+    if (struck.length === 0) return lists;
+    const isStruck = new Uint8Array(struck.reduce((most, one) => Math.max(most, one)) + 1);
+    for (const one of struck) isStruck[one] = 1;
+    const isKept = (value: number): boolean => value >>> markBits >= isStruck.length || !isStruck[value >>> markBits];
+    await paced(rowsHolding(this.#values, this.#valueStarts, isStruck, markBits), (row) =>
+      lists.set(row, this.#listAt(row).filter(isKept)),
+    );
+    return lists;
+  }
+
+  /** Of those keys that it has. */
+  #rowsOf(keys: readonly string[]): Map<string, number> {
+    const hashes = new Set(keys.map(hashOfKey));
+    const rows = new Map<string, number>();
+    for (let row = 0; hashes.size > 0 && row < this.size; row++)
+      if (hashes.has(this.hashes[row] as number) && !this.isBlank(row)) rows.set(this.keyAt(row), row);
+    return rows;
   }
 
   #packWith(lists: ReadonlyMap<number, number[]>, emptied: readonly number[], gained: readonly string[]): Uint8Array {

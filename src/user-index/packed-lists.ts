@@ -13,7 +13,7 @@ export class PackedLists {
   /** By block. `offset` turns a posting within the block into one within the view. */
   readonly #parts: { postings: KeyTable; offset: number; size: number }[] = [];
   /** By block and then by place, counted when first asked for. */
-  #newKeys: (Uint16Array | undefined)[] = [];
+  readonly #newKeys: (Uint16Array | undefined)[] = [];
 
   /** Of the groups that have lately been asked for. */
   readonly #keysIn = new Map<string, ReadonlySet<string>>();
@@ -42,6 +42,7 @@ export class PackedLists {
     this.#keys.add(postings);
     this.#groups.add(groups);
     this.#keysIn.clear();
+    this.#newKeys.push(undefined);
     this.#parts.push({ postings, offset: firstDoc << (this.listing.markBits ?? 0), size: block.size });
   }
 
@@ -53,7 +54,7 @@ export class PackedLists {
     this.#keys.replace(number, postings);
     this.#groups.replace(number, groups);
     this.#keysIn.clear();
-    this.#newKeys = this.#newKeys.slice(0, number);
+    this.#newKeys.fill(undefined, number);
     part.postings = postings;
     return true;
   }

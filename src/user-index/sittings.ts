@@ -84,7 +84,7 @@ export class Sittings {
     this.#moved.delete(conversationId);
   }
 
-  /** Links each turn that has moved, and counts on from there for as long as that makes a difference. */
+  /** Links each turn that has moved, and counts the sittings on from there. */
   #mend(): void {
     for (const [conversationId, moved] of this.#moved) {
       const order = this.order(conversationId);
@@ -96,14 +96,22 @@ export class Sittings {
         const [last = NOBODY, doc] = [order[place - 1], order[place] as number];
         this.#link(last, doc, last === NOBODY ? undefined : this.outlineAt(last), this.outlineAt(doc));
       }
-      let at = 0;
-      for (const place of places) {
-        at = Math.max(at, place);
-        while (at < order.length && this.#count(order[at - 1] ?? NOBODY, order[at++] as number));
-      }
+      let counted = 0;
+      for (const place of places) if (place >= counted) counted = this.#countFrom(order, place);
       this.#links[(order.at(-1) as number) * LINKS + LINK.after] = NOBODY;
     }
     this.#moved.clear();
+  }
+
+  /** Stops after the first turn that stays as it was, and returns the next place. */
+  #countFrom(order: readonly number[], place: number): number {
+    let last = place === 0 ? NOBODY : (order[place - 1] as number);
+    for (let at = place; at < order.length; at++) {
+      const doc = order[at] as number;
+      if (!this.#count(last, doc)) return at + 1;
+      last = doc;
+    }
+    return order.length;
   }
 
   #arrange(conversationId: string): number[] {
