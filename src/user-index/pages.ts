@@ -7,10 +7,13 @@ import { Sections, spliced, startsOf } from "./sections.js";
 /** A larger page is smaller on the whole, but slower to read one record from. */
 const PAGE = { records: 16, chars: 256 * 1024 };
 
-/** Each page is compressed against a sample of the block's records, which has the field names and usual words. */
-const SAMPLE = { every: 160, chars: 600 };
+/**
+ * Each page is compressed against a sample of the block's records, which has the field names and usual words. They are
+ * taken in a few runs, so that a removal seldom meets one.
+ */
+const SAMPLE = { every: 700, records: 4, chars: 600 };
 
-const isSampled = (place: number): boolean => place % SAMPLE.every === 0;
+const isSampled = (place: number): boolean => place % SAMPLE.every < SAMPLE.records;
 
 /** A block's records as lines of JSON, compressed a page at a time. */
 export class Pages {

@@ -27,14 +27,17 @@ export async function readExcerpt(
     return records;
   };
 
-  const retired = (await read("kind = 'curation'")).flatMap((one) => (one.kind === "curation" ? one.retired : []));
   const changes = ["slot", "value", "replaces", "supersedes"].map((name) => `body LIKE '%"${name}":%'`);
-  await read(`kind IN ('fact', 'relation') AND (${changes.join(" OR ")})`);
-  await read(
-    `seq IN (SELECT MIN(seq) FROM eventmem_records WHERE user_id = ? AND kind IN ('turn', 'expired')
-     GROUP BY ${field("speaker")}, ${field("role")})`,
-    userId,
-  );
+  const bearing = await read(`(kind = 'curation' OR kind IN ('fact', 'relation') AND (${changes.join(" OR ")}))`);
+  const retired = bearing.flatMap((one) => (one.kind === "curation" ? one.retired : []));
+  // Who is who matters only to what replaced what.
+  if (bearing.some(isEntry)) {
+    await read(
+      `seq IN (SELECT MIN(seq) FROM eventmem_records WHERE user_id = ? AND kind IN ('turn', 'expired')
+       GROUP BY ${field("speaker")}, ${field("role")}, body LIKE '%"forwardedBy":%')`,
+      userId,
+    );
+  }
 
   const { ids = [], turnId, kind, first } = wanted;
   await read("id IN (?)", ids);
