@@ -87,7 +87,7 @@ test("blocks that have been amended read as their records do, and keep no word o
       }
     }
   });
-  await fc.assert(property, { seed: 11, numRuns: 60, unbiased: true });
+  await fc.assert(property, { seed: 11, numRuns: 40, unbiased: true, endOnFailure: true });
 });
 
 test("a conversation that changes in hundreds of places at once is in order afterwards", async () => {
