@@ -6,13 +6,7 @@ exports.manifest = path.join(__dirname, "package.json");
 exports.data = path.join(__dirname, "data");
 exports.prompts = path.join(__dirname, "prompts");
 exports.vocabulary = path.join(__dirname, "dist/o200k.bin");
-
-// What user-index/index-version.ts hashes. With a file missing, this copy would not share the others' stored indexes.
-exports.domain = path.join(__dirname, "dist/src/domain");
-exports.facts = path.join(__dirname, "dist/src/facts");
-exports.language = path.join(__dirname, "dist/src/language");
-exports.ports = path.join(__dirname, "dist/src/ports");
-exports.userIndex = path.join(__dirname, "dist/src/user-index");
+exports.indexCode = path.join(__dirname, "dist/index-code.txt");
 
 // The program that runs the local models, and so all that it imports.
 exports.models = require.resolve("./dist/src/adapters/models/local/inference-process.js");

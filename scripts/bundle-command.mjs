@@ -26,6 +26,8 @@ const { output } = await build({
   plugins: [keepModuleUrls],
   // The packages that every command loads, each with all that it imports. The others are loaded from node_modules.
   ssr: {
+    // Without "module", which would put the package's data files into the bundle.
+    resolve: { conditions: ["node", "production"] },
     noExternal: [/^(zod|commander|date-fns|@date-fns\/tz|p-queue|p-timeout|eventemitter3|porter2|gpt-tokenizer)\b/],
   },
   build: {

@@ -1,5 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { inlined } from "#inlined";
 import { MemoryError } from "./memory-error.js";
 
 function missing(name: string): MemoryError {
@@ -12,22 +14,32 @@ function missing(name: string): MemoryError {
   });
 }
 
-/** The path of a file that an import would name. Add each such file to traced-files.cjs. */
-export function resolvedFile(specifier: string): string {
+function pathOf(relativePath: string): string {
   // Bundlers rewrite an imported `createRequire`, so that `resolve` gives a module's number and not its path.
   const { createRequire } = process.getBuiltinModule("node:module");
   try {
-    return createRequire(import.meta.url).resolve(specifier);
+    return join(dirname(createRequire(import.meta.url).resolve("#package")), relativePath);
   } catch {
-    throw missing(specifier);
+    throw missing(relativePath);
   }
 }
 
-/** The path of a file that ships with the package, whether this runs from the source, the build or a bundle. */
+/** The path of a file that ships with the package. Add each such file to traced-files.cjs. */
 export function packageFile(relativePath: string): string {
-  const path = join(dirname(resolvedFile("#package")), relativePath);
+  const path = pathOf(relativePath);
   if (!existsSync(dirname(path))) throw missing(relativePath);
   return path;
+}
+
+/** For the files that scripts/inline-files.mjs names, this and `readShipped` also work in an app that is bundled whole. */
+export function isShipped(relativePath: string): boolean {
+  return inlined ? relativePath in inlined : existsSync(pathOf(relativePath));
+}
+
+export function readShipped(relativePath: string): Buffer {
+  if (!isShipped(relativePath)) throw missing(relativePath);
+  const packed = inlined?.[relativePath];
+  return packed === undefined ? readFileSync(pathOf(relativePath)) : gunzipSync(Buffer.from(packed, "base64"));
 }
 
 /** Never called: the import leads a deployment's file tracer to the files that these functions are asked for. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
 import { hashOf } from "../domain/hash.js";
 import { giveWay } from "../domain/pace.js";
+import { isShipped, readShipped } from "../domain/package-file.js";
 import { DAY_MS } from "../domain/time.js";
 import type { PackedVector } from "../domain/vector.js";
 import { fitPair } from "../language/sense/fit.js";
@@ -37,7 +37,7 @@ function settingOf({ fingerprint }: Embedder): string {
 /** Worked out once, because a recall asks each time until the classifiers are fitted. */
 function sourceOf(embedder: Embedder): Source {
   const file = sources.has(embedder) ? undefined : shippedFile(embedder.fingerprint);
-  if (file) sources.set(embedder, { file: existsSync(file) ? file : undefined, setting: settingOf(embedder) });
+  if (file) sources.set(embedder, { file: isShipped(file) ? file : undefined, setting: settingOf(embedder) });
   return sources.get(embedder) as Source;
 }
 
@@ -45,7 +45,7 @@ function sourceOf(embedder: Embedder): Source {
 async function fittedReaders({ store, vectors: { embedder } }: Parts): Promise<Readers | undefined> {
   if (!embedder || loaded.has(embedder)) return embedder && loaded.get(embedder);
   const { file, setting } = sourceOf(embedder);
-  const json = file ? readFileSync(file, "utf8") : await store.ledger.setting(setting);
+  const json = file ? readShipped(file).toString() : await store.ledger.setting(setting);
   if (json) loaded.set(embedder, readersOf(json));
   return loaded.get(embedder);
 }

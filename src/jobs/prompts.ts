@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { packageFile } from "../domain/package-file.js";
+import { readShipped } from "../domain/package-file.js";
 
 /** The instructions in `prompts/`, unless the caller has given their own. */
 export class Prompts {
@@ -10,7 +9,7 @@ export class Prompts {
   }
 
   get(name: string): string {
-    this.#texts[name] ??= readFileSync(packageFile(`prompts/${name}.md`), "utf8").trim();
+    this.#texts[name] ??= readShipped(`prompts/${name}.md`).toString().trim();
     return this.#texts[name];
   }
 }

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { O200K_TOKEN_SPLIT_REGEX } from "gpt-tokenizer/encodingParams/constants";
-import { resolvedFile } from "../domain/package-file.js";
+import { readShipped } from "../domain/package-file.js";
 import { NO_RANK, Vocabulary } from "./vocabulary.js";
 import { wordMemo } from "./word-memo.js";
 
@@ -12,7 +11,7 @@ let vocabulary: Vocabulary | undefined;
 
 /** Byte pair encoding: of neighbouring parts that make a token, the pair of lowest rank is joined, until none do. */
 const tokensInWord = wordMemo((word): number => {
-  vocabulary ??= new Vocabulary(readFileSync(resolvedFile("#o200k")));
+  vocabulary ??= new Vocabulary(readShipped("dist/o200k.bin"));
   const known = vocabulary;
   const bytes = Buffer.from(word);
   if (known.rankOf(bytes, 0, bytes.length) !== NO_RANK) return 1;

@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { packageFile } from "../domain/package-file.js";
+import { readShipped } from "../domain/package-file.js";
 import { words } from "./terms.js";
 
 let places: string | undefined;
@@ -14,6 +13,6 @@ export function placeKey(name: string): string {
 
 /** Whether this is the name of a country or a town. */
 export function isPlace(name: string): boolean {
-  places ??= `\n${readFileSync(packageFile("data/places.txt"), "utf8")}`;
+  places ??= `\n${readShipped("data/places.txt")}`;
   return places.includes(`\n${placeKey(name)}\n`);
 }

@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { packageFile } from "../domain/package-file.js";
+import { readShipped } from "../domain/package-file.js";
 import type { PackedVector } from "../domain/vector.js";
 
 /** The dimensions that the kernel takes in one step. */
@@ -24,7 +23,7 @@ declare const WebAssembly: {
 let kernel: Kernel | undefined;
 
 function kernelWithRoom(bytes: number): Kernel {
-  kernel ??= new WebAssembly.Instance(new WebAssembly.Module(readFileSync(packageFile("data/cosines.wasm")))).exports;
+  kernel ??= new WebAssembly.Instance(new WebAssembly.Module(readShipped("data/cosines.wasm"))).exports;
   const lacking = bytes - kernel.memory.buffer.byteLength;
   if (lacking > 0) kernel.memory.grow(Math.ceil(lacking / PAGE_BYTES));
   return kernel;

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { hashOf } from "../../domain/hash.js";
 import { giveWay, pacedMap } from "../../domain/pace.js";
-import { packageFile } from "../../domain/package-file.js";
+import { readShipped } from "../../domain/package-file.js";
 import type { PackedVector } from "../../domain/vector.js";
 import { type Fitted, type Input, inputOf, predict, rowsOf, widthOf } from "./classifier.js";
 import { featuresOf } from "./features.js";
@@ -22,9 +21,7 @@ export interface Example {
 
 /** The rows of a file in data/, in an order that is mixed but always the same. */
 export async function readExamples(name: "sentences" | "messages"): Promise<Example[]> {
-  const [, ...rows] = readFileSync(packageFile(`data/${name}.tsv`), "utf8")
-    .trim()
-    .split("\n");
+  const [, ...rows] = readShipped(`data/${name}.tsv`).toString().trim().split("\n");
   const mixed = await pacedMap(rows, (row) => `${hashOf(row)}\t${row}`);
   return pacedMap(mixed.sort(), (row) => {
     const [, ...cells] = row.split("\t");

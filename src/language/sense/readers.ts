@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { hashOf } from "../../domain/hash.js";
-import { packageFile } from "../../domain/package-file.js";
+import { readShipped } from "../../domain/package-file.js";
 import type { Fitted } from "./classifier.js";
 import { Classifier } from "./classifier.js";
 import { MESSAGE_COLUMNS, SENTENCE_COLUMNS } from "./labels.js";
@@ -28,13 +27,13 @@ export function readersOf(json: string): Readers {
 
 /** Where the package keeps the pair for an embedder, if it ships one. */
 export function shippedFile(fingerprint?: string): string {
-  return packageFile(`data/fitted/${fingerprint === undefined ? "words" : hashOf(fingerprint)}.json`);
+  return `data/fitted/${fingerprint === undefined ? "words" : hashOf(fingerprint)}.json`;
 }
 
 let wordReaders: Readers | undefined;
 
 /** For when there is no embedder, or no time to ask it. */
 export function byWords(): Readers {
-  wordReaders ??= readersOf(readFileSync(shippedFile(), "utf8"));
+  wordReaders ??= readersOf(readShipped(shippedFile()).toString());
   return wordReaders;
 }
