@@ -46,7 +46,7 @@ export class PackedLists {
     this.#parts.push({ postings, offset: firstDoc << (this.listing.markBits ?? 0), size: block.size });
   }
 
-  /** Follows an amended block, unless it has gained keys, for which the directory has no room. Says whether it has. */
+  /** Follows an amended block. Returns false if it cannot: it has not read that block yet, or the block has gained keys. */
   replace(number: number, block: Block): boolean {
     const { postings, groups } = block.listed(this.listing);
     const part = this.#parts[number];

@@ -6,6 +6,9 @@ import type { Listing } from "./listing.js";
 import { placeIn } from "./ordered-lists.js";
 import { type Outline, outlineOf } from "./outlines.js";
 
+/** Records that take the places of others. */
+export type Successors = readonly [doc: number, successor: MemoryRecord][];
+
 /** A user's records in order of arrival: packed blocks, and then the _tail_ of those whose block is not yet full. */
 export class RecordTable {
   /** By number. */
@@ -88,8 +91,8 @@ export class RecordTable {
     return Block.pack(this.#tail.slice(0, count), this.listings);
   }
 
-  /** A block as it would be with some records, by `doc`, in the place of its own. */
-  amend(number: number, successors: readonly [doc: number, successor: MemoryRecord][]): Promise<Amended> {
+  /** A block as it would be with some records in the place of its own. */
+  amend(number: number, successors: Successors): Promise<Amended> {
     const first = this.firstDocs[number] as number;
     return (this.blocks[number] as Block).with(new Map(successors.map(([doc, record]) => [doc - first, record])));
   }

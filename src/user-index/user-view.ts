@@ -19,7 +19,7 @@ import { Lists } from "./lists.js";
 import { placeIn } from "./ordered-lists.js";
 import type { Outline } from "./outlines.js";
 import { type Overwrite, type Projection, type ProjectionClass, Projections } from "./projections.js";
-import { RecordTable } from "./record-table.js";
+import { RecordTable, type Successors } from "./record-table.js";
 import { VectorTable } from "./vector-table.js";
 
 export type { Projection };
@@ -231,33 +231,38 @@ export class UserView {
       // One that was removed while the view was being loaded may never have been in it.
       if (doc !== undefined) append(byBlock, table.blockNumberOf(doc), [doc, successor]);
     }
-    for (const [number, changes] of byBlock) {
-      if (number === table.blocks.length) {
-        for await (const part of inParts(changes, OVERWRITES_AT_ONCE)) this.#replace(part);
-        continue;
-      }
-      const amended = await table.amend(number, changes);
-      this.#replace(changes, () => {
-        table.replaceBlock(number, amended.block);
-        for (const lists of this.#lists.values()) lists.replaceBlock(number, amended);
-      });
-      this.uncopied.records.add(number);
-      this.uncopied.vectors.add(number);
+    for (const [number, inBlock] of byBlock) {
+      if (number < table.blocks.length) await this.#overwriteInBlock(number, inBlock);
+      else for await (const part of inParts(inBlock, OVERWRITES_AT_ONCE)) this.#overwriteInTail(part);
     }
   }
 
-  #replace(latestFirst: readonly [doc: number, successor: MemoryRecord][], replaceBlock?: () => void): void {
-    const changes = latestFirst
-      .map(([doc, successor]): Overwrite => ({ doc, old: this.at(doc) as MemoryRecord, successor }))
-      .reverse();
-    replaceBlock?.();
-    for (const { doc, old, successor } of changes) {
+  async #overwriteInBlock(number: number, successors: Successors): Promise<void> {
+    const amended = await this.table.amend(number, successors);
+    const changes = this.#replaceRecords(successors);
+    this.table.replaceBlock(number, amended.block);
+    for (const lists of this.#lists.values()) lists.replaceBlock(number, amended);
+    this.#projections.overwrite(changes);
+    this.uncopied.records.add(number);
+    this.uncopied.vectors.add(number);
+  }
+
+  #overwriteInTail(successors: Successors): void {
+    const changes = this.#replaceRecords(successors);
+    for (const lists of this.#lists.values())
+      for (const { doc, old, successor } of changes) lists.replaceInTail(doc, old, successor);
+    this.#projections.overwrite(changes);
+  }
+
+  /** Returns the changes in order of arrival, for the lists and projections to follow before the next `await`. */
+  #replaceRecords(latestFirst: Successors): Overwrite[] {
+    return latestFirst.toReversed().map(([doc, successor]) => {
+      const old = this.at(doc) as MemoryRecord;
       if (!isRecallable(successor) || !isRecallable(old) || successor.text !== old.text)
         this.vectors[collectionOf(old)].remove(doc);
       this.table.replace(doc, successor);
-      if (!replaceBlock) for (const lists of this.#lists.values()) lists.replaceInTail(doc, old, successor);
-    }
-    this.#projections.overwrite(changes);
-    this.removals += changes.length;
+      this.removals++;
+      return { doc, old, successor };
+    });
   }
 }
