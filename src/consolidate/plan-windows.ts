@@ -56,7 +56,6 @@ interface Planned {
 }
 
 class LastPlan implements Projection {
-  readonly skipsPast = true;
   planned: Planned | undefined;
 
   constructor(private readonly view: UserView) {}

@@ -57,7 +57,6 @@ const BY_PART_OF_LIFE: Listing = { name: "part of life", keysOf: partsOfLife };
 export class Lasting implements Projection {
   static readonly listings = [BY_PART_OF_LIFE];
   readonly bytes = 0;
-  readonly skipsPast = true;
   #revision = 0;
 
   constructor(private readonly view: UserView) {}

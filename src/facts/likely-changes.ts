@@ -37,7 +37,6 @@ export interface LikelyChange {
 /** The same statements are quoted again and again. It has no `remove`, so an erasure drops it. */
 class KnownChanges implements Projection {
   readonly bytes = 0;
-  readonly skipsPast = true;
   #stamp = "";
   #byEntry = new WeakMap<Entry, LikelyChange[]>();
 

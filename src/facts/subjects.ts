@@ -22,7 +22,6 @@ const BY_VOICE: Listing = {
 /** Tells which names mean the same person: "user", "me", no subject at all, and the name that the user speaks under. */
 export class Subjects implements Projection {
   static readonly listings = [BY_VOICE];
-  readonly skipsPast = true;
   /** Everyone but the assistant and its tools, in lower case. */
   readonly speakers = new Set<string>();
   readonly #inUserRole = new Set<string>();

@@ -37,7 +37,6 @@ const ANY = ofEntries("version", (entry) =>
 export class Versions implements Projection {
   static readonly listings = [BY_SLOT, BY_ENDED, BY_REPLACED, ANY];
   readonly bytes = 0;
-  readonly skipsPast = true;
   /** By topic and slot. Who is who can change as turns arrive, so subjects are told apart only on reading. */
   readonly bySlot: Lists<Entry>;
   /** By topic and value. */

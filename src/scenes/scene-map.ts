@@ -18,7 +18,6 @@ export interface SceneMap extends Membership {
 
 /** Keeps the latest map for as long as its view is cached. */
 class HeldMap implements Projection {
-  readonly skipsPast = true;
   readonly entries: Entry[];
   latest?: { key: string; revision?: number; map: Promise<SceneMap> };
   bytes = 0;

@@ -13,7 +13,6 @@ export function keptByDoc<Value extends object | null>(
   work: (record: MemoryRecord) => Value,
 ): (view: UserView) => (doc: number) => Value {
   class Kept implements Projection {
-    readonly skipsPast = true;
     readonly #values = new DocMap<Value>(KEPT_MAX);
 
     constructor(private readonly view: UserView) {}

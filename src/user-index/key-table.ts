@@ -1,6 +1,8 @@
-import { paced, pacedMap } from "../domain/pace.js";
+import { paced, pacedMap, pacedWhile } from "../domain/pace.js";
 import { placeIn } from "./ordered-lists.js";
 import { isNarrow, type Narrowed, narrowed, narrowedStarts, Sections, spliced, startsOf } from "./sections.js";
+
+const NO_KEY = Buffer.alloc(0);
 
 /** FNV-1a, with the high bits folded into the low ones that pick a slot. */
 export function hashOfKey(key: string): number {
@@ -20,13 +22,13 @@ export interface AmendedTable {
   gained: string[];
 }
 
-function rowsHolding(values: Narrowed, starts: Narrowed, isWanted: Uint8Array, markBits: number): Set<number> {
-  const rows = new Set<number>();
-  for (let at = 0; at < values.length; at++) {
+/** Where the next of the wanted numbers stands, or else the end. */
+function findNext(values: Narrowed, from: number, isWanted: Uint8Array, markBits: number): number {
+  for (let at = from; at < values.length; at++) {
     const value = (values[at] as number) >>> markBits;
-    if (value < isWanted.length && isWanted[value]) rows.add(placeIn(starts, at + 1, (start) => start) - 1);
+    if (value < isWanted.length && isWanted[value]) return at;
   }
-  return rows;
+  return values.length;
 }
 
 /** Lists of numbers by key, packed. A key is known by its row, and a `KeyDirectory` finds that. */
@@ -97,7 +99,7 @@ export class KeyTable {
     markBits = 0,
   ): Promise<AmendedTable> {
     const lists = await this.#listsWithout(struck, markBits);
-    const rows = this.#rowsOf([...added.keys()]);
+    const rows = await this.#rowsOf(added.keys());
     const gained: string[] = [];
     await paced(added, ([key, values]) => {
       const row = rows.get(key) ?? this.size + gained.push(key) - 1;
@@ -127,18 +129,26 @@ export class KeyTable {
     const isStruck = new Uint8Array(struck.reduce((most, one) => Math.max(most, one)) + 1);
     for (const one of struck) isStruck[one] = 1;
     const isKept = (value: number): boolean => value >>> markBits >= isStruck.length || !isStruck[value >>> markBits];
-    await paced(rowsHolding(this.#values, this.#valueStarts, isStruck, markBits), (row) =>
-      lists.set(row, this.#listAt(row).filter(isKept)),
+    let at = findNext(this.#values, 0, isStruck, markBits);
+    await pacedWhile(
+      () => at < this.#values.length,
+      () => {
+        const row = placeIn(this.#valueStarts, at + 1, (start) => start) - 1;
+        lists.set(row, this.#listAt(row).filter(isKept));
+        at = findNext(this.#values, this.#valueStarts[row + 1] as number, isStruck, markBits);
+      },
     );
     return lists;
   }
 
   /** Of those keys that it has. */
-  #rowsOf(keys: readonly string[]): Map<string, number> {
-    const hashes = new Set(keys.map(hashOfKey));
-    const rows = new Map<string, number>();
+  async #rowsOf(keys: Iterable<string>): Promise<Map<string, number>> {
+    const hashes = new Set(await pacedMap(keys, hashOfKey));
+    const likely: number[] = [];
     for (let row = 0; hashes.size > 0 && row < this.size; row++)
-      if (hashes.has(this.hashes[row] as number) && !this.isBlank(row)) rows.set(this.keyAt(row), row);
+      if (hashes.has(this.hashes[row] as number) && !this.isBlank(row)) likely.push(row);
+    const rows = new Map<string, number>();
+    await paced(likely, (row) => rows.set(this.keyAt(row), row));
     return rows;
   }
 
@@ -148,7 +158,7 @@ export class KeyTable {
     hashes.set(gained.map(hashOfKey), this.size);
     for (const row of emptied) hashes[row] = 0;
     const newKeys = [
-      ...emptied.map((row): [number, Buffer] => [row, Buffer.alloc(0)]),
+      ...emptied.map((row): [number, Buffer] => [row, NO_KEY]),
       ...gained.map((key, at): [number, Buffer] => [this.size + at, Buffer.from(JSON.stringify(key))]),
     ];
     const keys = spliced(this.#keyStarts, this.#keys, newKeys, Uint8Array);

@@ -9,6 +9,8 @@ import type { RecordTable } from "./record-table.js";
 const KEY_BYTES = 150;
 const POSTING_BYTES = 10;
 const JOINED_BYTES_MAX = 32 * 2 ** 20;
+/** Following a block does not give way to other callers, as reading all the blocks again can. */
+const KEYS_FOLLOWED_MAX = 5000;
 const NONE: readonly number[] = [];
 
 /** The postings of the tail, which change with each record. */
@@ -157,14 +159,17 @@ export class Lists<Listed extends MemoryRecord = MemoryRecord> {
 
   /** The same for the records of a block. */
   replaceBlock(number: number, { block, keys }: Amended): void {
-    this.#change(keys.get(this.listing) ?? [], () => {
-      if (this.#packed.replace(number, block)) return;
-      this.#packed = new PackedLists(this.listing, []);
-      this.#tail = new Tail(this.listing, 0);
-      this.#dropJoined();
-    });
+    const changed = keys.get(this.listing) ?? [];
+    if (changed.length <= KEYS_FOLLOWED_MAX && this.#packed.canFollow(number, block)) {
+      this.#change(changed, () => this.#packed.follow(number, block));
+      return;
+    }
+    this.#packed = new PackedLists(this.listing, []);
+    this.#tail = new Tail(this.listing, 0);
+    this.#dropJoined();
   }
 
+  /** Makes a change to the lists of these keys, and keeps what has been worked out from them true. */
   #change(keys: readonly string[], change: () => void): void {
     for (const key of keys) this.#countIfNew(key, -1);
     change();

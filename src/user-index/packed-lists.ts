@@ -6,12 +6,20 @@ import type { Listing } from "./listing.js";
 const GROUPS_KEPT = 500;
 const KEYS_KEPT = 20;
 
+interface Part {
+  postings: KeyTable;
+  /** Turns a posting within the block into one within the view. */
+  offset: number;
+  /** In records. */
+  size: number;
+}
+
 /** One listing's postings in a run of blocks. */
 export class PackedLists {
   readonly #keys: KeyDirectory;
   readonly #groups: KeyDirectory;
-  /** By block. `offset` turns a posting within the block into one within the view. */
-  readonly #parts: { postings: KeyTable; offset: number; size: number }[] = [];
+  /** By block. */
+  readonly #parts: Part[] = [];
   /** By block and then by place, counted when first asked for. */
   readonly #newKeys: (Uint16Array | undefined)[] = [];
 
@@ -46,17 +54,18 @@ export class PackedLists {
     this.#parts.push({ postings, offset: firstDoc << (this.listing.markBits ?? 0), size: block.size });
   }
 
-  /** Follows an amended block. Returns false if it cannot: it has not read that block yet, or the block has gained keys. */
-  replace(number: number, block: Block): boolean {
-    const { postings, groups } = block.listed(this.listing);
-    const part = this.#parts[number];
-    if (part?.postings.size !== postings.size) return false;
+  /** Whether it has read the block that this one amends, and no key has been gained, for which it has no room. */
+  canFollow(number: number, amended: Block): boolean {
+    return this.#parts[number]?.postings.size === amended.listed(this.listing).postings.size;
+  }
+
+  follow(number: number, amended: Block): void {
+    const { postings, groups } = amended.listed(this.listing);
     this.#keys.replace(number, postings);
     this.#groups.replace(number, groups);
     this.#keysIn.clear();
     this.#newKeys.fill(undefined, number);
-    part.postings = postings;
-    return true;
+    (this.#parts[number] as Part).postings = postings;
   }
 
   has(key: string): boolean {

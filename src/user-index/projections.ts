@@ -2,20 +2,18 @@ import { pacedWhile } from "../domain/pace.js";
 import type { MemoryRecord } from "../domain/records.js";
 import type { Listing } from "./listing.js";
 
-/** A structure worked out from a user's records, such as the topic tree. */
+/**
+ * A structure worked out from a user's records, such as the topic tree. It takes what it needs of those that are there
+ * already from the view's lists.
+ */
 export interface Projection {
-  /** Called for each record in order of arrival, and after `remove` for what has taken the record's place. */
+  /** Called for each later record in order of arrival, and after `remove` for what has taken the record's place. */
   add(record: MemoryRecord, doc: number): void;
   /**
-   * Undoes `add` and keeps nothing of the record, which has already left the view. A projection without this is
-   * dropped at any removal, and built again on its next use.
+   * Keeps nothing of a record that has left the view. `add` may not have been given it yet, but the lists may have shown
+   * it. A projection without this is dropped at any removal, and built again on its next use.
    */
   remove?(record: MemoryRecord, doc: number): void;
-  /**
-   * It is given only the records that come after it is made, and takes what it needs of the others from the view's
-   * lists. Without this, its first use decodes the whole user.
-   */
-  readonly skipsPast?: boolean;
   /** Roughly what it holds in memory. */
   readonly bytes: number;
 }
@@ -65,17 +63,15 @@ export class Projections<View extends { size: number; at(doc: number): MemoryRec
   overwrite(changes: readonly Overwrite[]): void {
     for (const [Kind, { projection }] of this.#slots) if (!projection.remove) this.#slots.delete(Kind);
     for (const { projection, fed } of [...this.#slots.values()]) {
-      const known = changes.filter(({ doc }) => doc < fed);
-      for (const { doc, old } of known) projection.remove?.(old, doc);
-      for (const { doc, successor } of known) projection.add(successor, doc);
+      for (const { doc, old } of changes) projection.remove?.(old, doc);
+      for (const { doc, successor } of changes) if (doc < fed) projection.add(successor, doc);
     }
   }
 
   #slotOf(Kind: ProjectionClass<View>): Slot {
     let slot = this.#slots.get(Kind);
     if (!slot) {
-      const projection = new Kind(this.view);
-      slot = { projection, fed: projection.skipsPast ? this.view.size : 0 };
+      slot = { projection: new Kind(this.view), fed: this.view.size };
       this.#slots.set(Kind, slot);
     }
     return slot;

@@ -12,15 +12,21 @@ const NEIGHBOUR_GAP_MS = 36 * HOUR_MS;
 /** Towards the size of a sitting, a long reply counts as an ordinary turn. */
 const TURN_TOKENS_MAX = 60;
 const NOBODY = -1;
-
-/** What is known of each turn's position. `before`, `after` and `sitting` are a `doc`, or else negative. */
-export const LINK = { before: 0, after: 1, sitting: 2, tokensSincePause: 3 } as const;
-/** 1 for a turn that stands in an order. */
-const IS_PLACED = 4;
-/** What the turn before it adds to `tokensSincePause`, or else `PAUSE`. */
-const STEP = 5;
 const PAUSE = -1;
-const LINKS = 6;
+
+/** What is known of each turn's position, as a row of numbers. */
+export const LINK = {
+  /** These three are a `doc`, or else `NOBODY`. */
+  before: 0,
+  after: 1,
+  sitting: 2,
+  tokensSincePause: 3,
+  /** What the turn before it adds to `tokensSincePause`, or else `PAUSE`. */
+  step: 4,
+  /** 1 for a turn that stands in an order. */
+  isPlaced: 5,
+} as const;
+const LINKS = Object.keys(LINK).length;
 /** With more changes than this between two reads, it is quicker to arrange the conversation anew. */
 const MENDED_MAX = 200;
 
@@ -51,18 +57,26 @@ export class Sittings {
   }
 
   linkOf(conversationId: string, doc: number, link: (typeof LINK)[keyof typeof LINK]): number {
+    if (!this.#links[doc * LINKS + LINK.isPlaced]) {
+      // A caller that has waited can ask about a turn before it has been added here.
+      this.add(conversationId, doc);
+      this.order(conversationId);
+    }
     if (this.#moved.size > 0) this.#mend();
-    if (!this.#links[doc * LINKS + IS_PLACED]) this.order(conversationId);
     return this.#links[doc * LINKS + link] as number;
   }
 
   add(conversationId: string, doc: number): void {
     const order = this.#orders.get(conversationId);
-    if (!order || this.#links[doc * LINKS + IS_PLACED]) return;
-    if (!this.#moved.has(conversationId) && this.#extend(order, [doc])) return;
+    if (!order || this.#links[doc * LINKS + LINK.isPlaced]) return;
     const turn = this.outlineAt(doc);
+    // A `Place` can outlive its turn.
+    if (turn.conversationId !== conversationId) return;
+    if (!this.#moved.has(conversationId) && this.#extend(order, [doc])) return;
     const place = placeIn(order, 0, (other) => byTime(this.outlineAt(other), turn));
     order.splice(place, 0, doc);
+    this.#links = withRoom(this.#links, (doc + 1) * LINKS);
+    this.#links[doc * LINKS + LINK.isPlaced] = 1;
     this.#noteMoved(conversationId, order, order.slice(place, place + 2));
   }
 
@@ -71,7 +85,7 @@ export class Sittings {
     const place = order.indexOf(doc);
     if (place < 0) return;
     order.splice(place, 1);
-    this.#links[doc * LINKS + IS_PLACED] = 0;
+    this.#links[doc * LINKS + LINK.isPlaced] = 0;
     this.#noteMoved(conversationId, order, order.slice(place, place + 1));
   }
 
@@ -79,7 +93,7 @@ export class Sittings {
     const moved = [...(this.#moved.get(conversationId) ?? []), ...docs];
     this.#moved.set(conversationId, moved);
     if (order.length > 0 && moved.length <= MENDED_MAX) return;
-    for (const doc of order) this.#links[doc * LINKS + IS_PLACED] = 0;
+    for (const doc of order) this.#links[doc * LINKS + LINK.isPlaced] = 0;
     this.#orders.delete(conversationId);
     this.#moved.delete(conversationId);
   }
@@ -152,9 +166,9 @@ export class Sittings {
     const links = withRoom(this.#links, at + LINKS);
     this.#links = links;
     const gap = previous ? gapBetween(previous, turn) : Number.POSITIVE_INFINITY;
-    links[at + IS_PLACED] = 1;
+    links[at + LINK.isPlaced] = 1;
     links[at + LINK.before] = gap <= NEIGHBOUR_GAP_MS ? last : NOBODY;
-    links[at + STEP] = previous && gap <= SITTING_GAP_MS ? Math.min(previous.tokens, TURN_TOKENS_MAX) : PAUSE;
+    links[at + LINK.step] = previous && gap <= SITTING_GAP_MS ? Math.min(previous.tokens, TURN_TOKENS_MAX) : PAUSE;
     if (previous) links[last * LINKS + LINK.after] = gap <= NEIGHBOUR_GAP_MS ? doc : NOBODY;
   }
 
@@ -162,7 +176,7 @@ export class Sittings {
   #count(last: number, doc: number): boolean {
     const links = this.#links;
     const at = doc * LINKS;
-    const step = links[at + STEP] as number;
+    const step = links[at + LINK.step] as number;
     const earlier = step === PAUSE ? 0 : (links[last * LINKS + LINK.tokensSincePause] as number);
     const since = earlier + Math.max(0, step);
     const goesOn = step !== PAUSE && Math.floor(since / SITTING_TOKENS) === Math.floor(earlier / SITTING_TOKENS);

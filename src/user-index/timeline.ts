@@ -33,7 +33,6 @@ const BY_DAY = ofTurns("day", (turn) => (turn.saidAt === undefined ? [] : [Strin
 /** The structure of a user's turns: their order, sittings, days and speakers. Get it with `timelineOf`. */
 export class Timeline implements Projection {
   static readonly listings = [BY_CITED, BY_CONVERSATION, BY_SPEAKER, BY_DAY];
-  readonly skipsPast = true;
   /** By name in lower case. */
   readonly bySpeaker: Lists<Turn>;
   readonly sittings: Sittings;

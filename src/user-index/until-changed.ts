@@ -3,7 +3,6 @@ import type { Projection, UserView } from "./user-view.js";
 /** Keeps what has been worked out from a view until a record comes or goes. */
 class Kept implements Projection {
   readonly bytes = 0;
-  readonly skipsPast = true;
   byWork: Map<unknown, WeakMap<object, unknown>> | undefined;
 
   add(): void {

@@ -36,7 +36,6 @@ export function collectionOf({ kind }: Pick<MemoryRecord, "kind">): Collection {
 
 class Retirements implements Projection {
   readonly bytes = 0;
-  readonly skipsPast = true;
   readonly byId = new Map<string, Curation>();
 
   constructor(view: UserView) {

@@ -65,7 +65,6 @@ const EXPIRED: Listing = { name: "expired", keysOf: ({ kind, id }) => (kind === 
 /** Which records hold which terms. */
 export class WordIndex implements Projection {
   static readonly listings = [BY_TERM, WORDED, EXPIRED];
-  readonly skipsPast = true;
   /** The `doc` of each entry by rules whose turns have all expired, so that it speaks for itself. */
   readonly #outliving = new Set<number>();
 

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import fc from "fast-check";
-import type { MemoryRecord, Turn } from "../../src/domain/records.js";
+import type { Entry, MemoryRecord, Turn } from "../../src/domain/records.js";
 import { BLOCK_SEQS } from "../../src/ports/block-store.js";
 import { Block } from "../../src/user-index/block.js";
 import { BY_ID, BY_KIND } from "../../src/user-index/listing.js";
@@ -27,26 +27,34 @@ function turnAt(seq: number, { words, ...rest }: any): Turn {
   return { kind: "turn", id: `t${seq}`, turnId: `${seq}`, seq, text: `${words.join(" ")} only${seq}x`, ...rest };
 }
 
+function factAt(seq: number, turnSeq: number) {
+  return { kind: "fact", id: `f${seq}`, seq, text: `kite only${seq}x`, cites: [`t${turnSeq}`], tokens: 3 } as Entry;
+}
+
 const run = fc.array(
   fc.record({
     added: fc.array(said, { maxLength: 60, size: "max" }),
     removed: fc.array(fc.nat(999), { maxLength: 8 }),
     reworded: fc.array(fc.tuple(fc.nat(999), said), { maxLength: 2 }),
+    cited: fc.array(fc.nat(999), { maxLength: 6 }),
     fillsBlock: fc.boolean(),
+    reader: fc.constantFrom("new", "new", "waiting", "none"),
   }),
-  { minLength: 6, maxLength: 6 },
+  { minLength: 9, maxLength: 9 },
 );
 
 /** All that recall reads of a view, by id, since a removal leaves a gap in one view and none in another. */
-function reading(view: UserView, terms: string[]) {
-  const [timeline, index] = [timelineOf(view), view.project(WordIndex)];
+function reading(view: UserView, terms: string[], timeline = timelineOf(view)) {
+  const index = view.project(WordIndex);
   const idAt = (doc?: number) => view.at(doc ?? -1)?.id;
   const turns = view.docsOfKind("turn").map((doc) => {
     const { turn, speaker, before, after, sitting, tokensSincePause } = timeline.placeAt(doc)!;
     return [turn, speaker, idAt(before?.doc), idAt(after?.doc), idAt(sitting), tokensSincePause, index.newTermsOf(doc)];
   });
+  const derived = view.docsOfKind("turn").map((doc) => timeline.placeAt(doc)!.derived.map(idAt));
+  const cited = view.docsOfKind("fact").map((doc) => timeline.citedBy(doc).map(idAt));
   const matches = terms.map((term) => [index.postings(term).map((one) => idAt(one >>> 5)), index.variants(term)]);
-  return { turns, matches, days: timeline.days(), names: [...timeline.nameParts.keys()] };
+  return { turns, derived, cited, matches, days: timeline.days(), names: [...timeline.nameParts.keys()] };
 }
 
 /** What another process would load from the blocks that this view would store. */
@@ -63,19 +71,38 @@ test("blocks that have been amended read as their records do, and keep no word o
     const view = new UserView("ana", undefined, LISTINGS);
     const held = new Map<number, MemoryRecord>();
     const terms = [...WORDS];
+    const timeline = timelineOf(view);
     let revision = 0;
     for (const step of steps) {
       const seqs = [...held.keys()];
       const pick = (at: number) => seqs.splice(at % seqs.length, 1);
+      const isTurn = (seq: number) => held.get(seq)?.kind === "turn";
       const removed = step.removed.flatMap(pick);
-      const replaced = step.reworded.flatMap(([at, next]) => pick(at).map((seq) => turnAt(seq, next)));
-      const records = step.added.map((one) => turnAt(++revision, one));
+      const replaced = step.reworded.flatMap(([at, next]) =>
+        pick(at)
+          .filter(isTurn)
+          .map((seq) => turnAt(seq, next)),
+      );
+      const records = [
+        ...step.added.map((one) => turnAt(++revision, one)),
+        ...step.cited
+          .flatMap(pick)
+          .filter(isTurn)
+          .map((seq) => factAt(++revision, seq)),
+      ];
       if (step.fillsBlock) revision += BLOCK_SEQS - (revision % BLOCK_SEQS);
       for (const seq of removed) held.delete(seq);
       for (const record of [...replaced, ...records]) held.set(record.seq, record);
       terms.push(...removed.map((seq) => `only${seq}x`));
 
+      const leaving = removed.flatMap((seq) => timeline.placeOf(`t${seq}`) ?? []);
       await view.apply({ removed, replaced, records, vectors: [], version: { epoch: "one", revision } });
+      // A call that has waited for a model goes on with the timeline that it had, which has not caught up.
+      if (step.reader === "waiting") {
+        for (const place of leaving) void place.sitting;
+        reading(view, terms, timeline);
+      }
+      if (step.reader !== "new") continue;
       const expected = reading(await UserView.of("ana", [...held.values()]), terms);
       expect(reading(view, terms)).toEqual(expected);
       expect(reading(await fromCopies(view), terms)).toEqual(expected);

@@ -2,6 +2,7 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, jest, test } from "@jest/globals";
 import Database from "better-sqlite3";
+import type { Memory } from "../../src/index.js";
 import { FakeEmbedder, FakeLlm } from "../../src/testing/index.js";
 import { UserView } from "../../src/user-index/user-view.js";
 import { WordIndex } from "../../src/user-index/word-index.js";
@@ -65,6 +66,35 @@ test.each(["embedder", "reranker"])(
     expect(JSON.stringify(await recalled)).not.toMatch(/zanzibar/i);
   },
 );
+
+test("a turn that came while a search waited for the embedder can be forgotten", async () => {
+  const { script, reached, release } = gate("query");
+  const fake = new FakeEmbedder();
+  const embed = (texts: string[], options: any) =>
+    Promise.resolve(script(options)).then(() => fake.embed(texts, options));
+  const options = { store: join(tempFolder(), "memory.db"), embedder: { fingerprint: "slow", embed } };
+  const memory = await open(options);
+  const at = (minute: number) => `2025-01-02T10:0${minute}:00Z`;
+  await memory.add({ role: "assistant", content: "What is the name of your greyhound?", at: at(0) }, ana);
+  await memory.flush();
+
+  const searched = memory.search("greyhound name", ana);
+  await reached;
+  await memory.add(
+    [
+      { ...secret, at: at(1) },
+      { role: "user", content: "Biscuit.", at: at(2) },
+    ],
+    ana,
+  );
+  await memory.get("secret", ana);
+  release();
+  await searched;
+  await memory.forget(theSecret);
+
+  const ask = (reader: Memory) => reader.search("What is my greyhound's name?", ana);
+  expect(await ask(memory)).toEqual(await ask(await open(options)));
+});
 
 test("a window that loses a turn while others are being summarised is not shown to the model", async () => {
   const { script, reached, release } = gate("summarize");

@@ -82,7 +82,6 @@ const BY_EFFECT: Listing = {
 /** A user's topics: those that entries are filed under, those that are described, and all their ancestors. */
 export class TopicTree implements Projection {
   static readonly listings = [BY_TOPIC, GUESSED, BY_EFFECT];
-  readonly skipsPast = true;
   readonly nodes = new Map<string, TopicNode>();
   /** By each term of their label and aliases. */
   readonly byName = new Map<string, Set<TopicNode>>();

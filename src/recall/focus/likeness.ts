@@ -8,7 +8,6 @@ const KEPT_MAX = 2000;
 
 /** Vectors of texts that no record holds, such as a branch's names. They go with the view, so `forget` reaches them. */
 class MadeOnReading implements Projection {
-  readonly skipsPast = true;
   readonly vectors = new Map<string, PackedVector>();
 
   get bytes(): number {

@@ -35,7 +35,6 @@ export interface ProfileResult {
 /** The last profile that was made of a user, for as long as nothing has happened that could change it. */
 class LastProfile implements Projection {
   readonly bytes = 0;
-  readonly skipsPast = true;
   key = "";
   profile: Profile | undefined;
 

@@ -9,7 +9,6 @@ const ANSWER_BYTES = 64;
 
 /** Which records speak of which people, as far as that has been asked. The same few names come again and again. */
 export class SpokenOf implements Projection {
-  readonly skipsPast = true;
   readonly #byName = new Map<string, DocMap<boolean>>();
 
   constructor(private readonly view: UserView) {}
