@@ -8,12 +8,12 @@ export function open(store, options) {
   return openMemory({ store, embedder, llm: false, worker: false, ...options });
 }
 
-/** In milliseconds of processor time, on all threads. */
+/** In milliseconds. `processor` counts all threads, and so also V8's compiling and collecting beside the call. */
 export async function timeOf(call) {
-  const start = process.cpuUsage();
+  const [usage, start] = [process.cpuUsage(), performance.now()];
   await call();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000;
+  const { user, system } = process.cpuUsage(usage);
+  return { processor: (user + system) / 1000, elapsed: performance.now() - start };
 }
 
 // Forked, this is the other process, which only recalls.

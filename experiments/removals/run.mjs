@@ -56,7 +56,7 @@ const changes = {
 
 const rows = [];
 for (const [reader, recall] of Object.entries(readers)) {
-  rows.push({ change: "first recall", reader, after: (await recall("Hello?")).toFixed(2) });
+  rows.push({ change: "first recall", reader, after: (await recall("Hello?")).processor.toFixed(2) });
   for (let at = 0; at < WARM_UP; at++) await recall(workload.question(ROUNDS + at));
 }
 for (const [change, make] of Object.entries(changes)) {
@@ -72,8 +72,17 @@ for (const [change, make] of Object.entries(changes)) {
     await measure("warm", round);
   }
   for (const [reader, samples] of Object.entries(times)) {
-    const [warm, after] = [medianOf(samples.warm), medianOf(samples.after)];
-    rows.push({ change, reader, warm: warm.toFixed(2), after: after.toFixed(2), ratio: (after / warm).toFixed(1) });
+    const medians = (measure) => [samples.warm, samples.after].map((all) => medianOf(all.map((one) => one[measure])));
+    const ratioOf = ([warm, after]) => (after / warm).toFixed(1);
+    const [warm, after] = medians("processor").map((ms) => ms.toFixed(2));
+    rows.push({
+      change,
+      reader,
+      warm,
+      after,
+      ratio: ratioOf(medians("processor")),
+      elapsedRatio: ratioOf(medians("elapsed")),
+    });
   }
 }
 console.table(rows);
@@ -89,7 +98,7 @@ for (const [name, look] of Object.entries(looks)) {
   const times = [];
   for (let round = 0; round < 5; round++) {
     const cold = await open(store);
-    times.push(await timeOf(() => look(cold)));
+    times.push((await timeOf(() => look(cold))).processor);
     await cold.close();
   }
   console.log(`First ${name}: ${medianOf(times).toFixed(0)} ms`);

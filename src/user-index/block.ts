@@ -1,7 +1,7 @@
 import { append } from "../domain/lists.js";
 import { paced } from "../domain/pace.js";
 import type { MemoryRecord } from "../domain/records.js";
-import { KeyTable } from "./key-table.js";
+import { KeyTable, type TableChange } from "./key-table.js";
 import { forEachPosting, type Listing } from "./listing.js";
 import { Outlines } from "./outlines.js";
 import { Pages } from "./pages.js";
@@ -13,11 +13,13 @@ export interface Listed {
   groups: KeyTable;
 }
 
+/** How one listing's tables have changed. */
+export type ListedChange = Record<keyof Listed, TableChange>;
+
 /** A block that takes the place of another. */
 export interface Amended {
   block: Block;
-  /** Under each listing, the keys whose postings have changed. */
-  keys: Map<Listing, string[]>;
+  changes: Map<Listing, ListedChange>;
 }
 
 async function postingsOf(byPlace: Iterable<[number, MemoryRecord]>, listing: Listing): Promise<Map<string, number[]>> {
@@ -79,7 +81,7 @@ export class Block {
   /** With other records in some places, and nothing of those that were there. */
   async with(successors: ReadonlyMap<number, MemoryRecord>): Promise<Amended> {
     const parts = [this.outlines.with(successors), await this.pages.with(successors)];
-    const keys = new Map<Listing, string[]>();
+    const changes = new Map<Listing, ListedChange>();
     for (const listing of this.listings) {
       const old = this.listed(listing);
       const postings = await old.postings.with(
@@ -92,8 +94,8 @@ export class Block {
         await groupsOf(postings.gained, old.postings.size, listing),
       );
       parts.push(postings.bytes, groups.bytes);
-      keys.set(listing, postings.changed);
+      changes.set(listing, { postings, groups });
     }
-    return { block: new Block(Sections.join(parts), this.listings), keys };
+    return { block: new Block(Sections.join(parts), this.listings), changes };
   }
 }

@@ -58,10 +58,9 @@ export class KeyDirectory {
     }
   }
 
-  /** Takes a table that has the rows of the one with this number, some of them now blank. */
-  replace(number: number, table: KeyTable): void {
-    const old = this.#tables[number] as KeyTable;
-    for (let row = 0; row < table.size; row++) if (table.isBlank(row) && !old.isBlank(row)) this.#unlink(number, row);
+  /** Takes a table that has the rows of the one with this number, but with some emptied. */
+  replace(number: number, table: KeyTable, emptied: readonly number[]): void {
+    for (const row of emptied) this.#unlink(number, row);
     this.#tables[number] = table;
   }
 

@@ -12,7 +12,7 @@ export function hashOfKey(key: string): number {
 }
 
 /** A table after `with`, and how it differs. */
-export interface AmendedTable {
+export interface TableChange {
   bytes: Uint8Array;
   /** The keys of every list that has changed. */
   changed: string[];
@@ -97,8 +97,9 @@ export class KeyTable {
     struck: readonly number[],
     added: ReadonlyMap<string, readonly number[]>,
     markBits = 0,
-  ): Promise<AmendedTable> {
+  ): Promise<TableChange> {
     const lists = await this.#listsWithout(struck, markBits);
+    if (lists.size + added.size === 0) return { bytes: this.bytes, changed: [], emptied: [], gained: [] };
     const rows = await this.#rowsOf(added.keys());
     const gained: string[] = [];
     await paced(added, ([key, values]) => {
@@ -113,7 +114,7 @@ export class KeyTable {
     const changed = await pacedMap(lists.keys(), (row) =>
       row < this.size ? this.keyAt(row) : (gained[row - this.size] as string),
     );
-    return { bytes: lists.size === 0 ? this.bytes : this.#packWith(lists, emptied, gained), changed, emptied, gained };
+    return { bytes: this.#packWith(lists, emptied, gained), changed, emptied, gained };
   }
 
   #listAt(row: number): number[] {
@@ -125,7 +126,7 @@ export class KeyTable {
   /** By row, what is left of each list that holds any of them. */
   async #listsWithout(struck: readonly number[], markBits: number): Promise<Map<number, number[]>> {
     const lists = new Map<number, number[]>();
-    if (struck.length === 0) return lists;
+    if (struck.length === 0 || this.size === 0) return lists;
     const isStruck = new Uint8Array(struck.reduce((most, one) => Math.max(most, one)) + 1);
     for (const one of struck) isStruck[one] = 1;
     const isKept = (value: number): boolean => value >>> markBits >= isStruck.length || !isStruck[value >>> markBits];

@@ -1,5 +1,5 @@
 import type { MemoryRecord } from "../domain/records.js";
-import type { Amended, Block } from "./block.js";
+import type { Amended, Block, ListedChange } from "./block.js";
 import { forEachPosting, type Listing } from "./listing.js";
 import { OrderedLists } from "./ordered-lists.js";
 import { PackedLists } from "./packed-lists.js";
@@ -158,10 +158,12 @@ export class Lists<Listed extends MemoryRecord = MemoryRecord> {
   }
 
   /** The same for the records of a block. */
-  replaceBlock(number: number, { block, keys }: Amended): void {
-    const changed = keys.get(this.listing) ?? [];
-    if (changed.length <= KEYS_FOLLOWED_MAX && this.#packed.canFollow(number, block)) {
-      this.#change(changed, () => this.#packed.follow(number, block));
+  replaceBlock(number: number, { block, changes }: Amended): void {
+    const change = changes.get(this.listing) as ListedChange;
+    const { changed, gained } = change.postings;
+    // A directory has no room for the row of a new key.
+    if (number < this.#packed.blockCount && gained.length === 0 && changed.length <= KEYS_FOLLOWED_MAX) {
+      this.#change(changed, () => this.#packed.follow(number, block, change));
       return;
     }
     this.#packed = new PackedLists(this.listing, []);

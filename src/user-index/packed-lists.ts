@@ -1,4 +1,4 @@
-import type { Block, Listed } from "./block.js";
+import type { Block, Listed, ListedChange } from "./block.js";
 import { KeyDirectory } from "./key-directory.js";
 import type { KeyTable } from "./key-table.js";
 import type { Listing } from "./listing.js";
@@ -54,15 +54,11 @@ export class PackedLists {
     this.#parts.push({ postings, offset: firstDoc << (this.listing.markBits ?? 0), size: block.size });
   }
 
-  /** Whether it has read the block that this one amends, and no key has been gained, for which it has no room. */
-  canFollow(number: number, amended: Block): boolean {
-    return this.#parts[number]?.postings.size === amended.listed(this.listing).postings.size;
-  }
-
-  follow(number: number, amended: Block): void {
+  /** Takes an amended block that has gained no key. */
+  follow(number: number, amended: Block, change: ListedChange): void {
     const { postings, groups } = amended.listed(this.listing);
-    this.#keys.replace(number, postings);
-    this.#groups.replace(number, groups);
+    this.#keys.replace(number, postings, change.postings.emptied);
+    this.#groups.replace(number, groups, change.groups.emptied);
     this.#keysIn.clear();
     this.#newKeys.fill(undefined, number);
     (this.#parts[number] as Part).postings = postings;
