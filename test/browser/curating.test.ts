@@ -14,7 +14,8 @@ describe.each(SIZES)("on a %s", (size) => {
     await button(page, "Undo").waitFor();
     expect([await isInView(button(page, "Undo")), (await textsOf(memory, "fact")).length]).toEqual([true, 1]);
     await button(page, "Undo").click();
-    await button(page, "Apply").waitFor();
+    // It is enabled once the page has loaded, which must not see the change below.
+    await button(page, "Apply").click({ trial: true });
     expect(await textsOf(memory, "fact")).toHaveLength(2);
 
     await memory.curate({ userId, apply: true });
