@@ -40,78 +40,102 @@ export function outlineOf(record: MemoryRecord): Outline {
   };
 }
 
-/** Of one value in each column, in the order in which `Outlines` takes them. */
-const COLUMN_BYTES = [8, 8, 4, 4, 1, 2, 2, 2, 2];
+type Columns = {
+  seqs: Float64Array;
+  times: Float64Array;
+  days: Int32Array;
+  tokens: Uint32Array;
+  hasDates: Uint8Array;
+  kinds: Uint16Array;
+  conversations: Uint16Array;
+  speakers: Uint16Array;
+  roles: Uint16Array;
+};
+
+/** In the order in which they are stored. */
+function columnsFrom(take: Sections["take"]): Columns {
+  return {
+    seqs: take(Float64Array),
+    times: take(Float64Array),
+    days: take(Int32Array),
+    tokens: take(Uint32Array),
+    hasDates: take(Uint8Array),
+    kinds: take(Uint16Array),
+    conversations: take(Uint16Array),
+    speakers: take(Uint16Array),
+    roles: take(Uint16Array),
+  };
+}
+
+/** Writes the records into the columns and names, and packs those. A name that no record has any more is left blank. */
+function packWith(
+  columns: Columns,
+  names: string[],
+  records: Iterable<[place: number, record: MemoryRecord]>,
+): Uint8Array {
+  const numbers = new Map(names.map((name, number) => [name, number]));
+  const numberOf = (name = ""): number => {
+    if (!numbers.has(name)) numbers.set(name, names.push(name) - 1);
+    return numbers.get(name) as number;
+  };
+  for (const [place, record] of records) {
+    const outline = outlineOf(record);
+    columns.seqs[place] = outline.seq;
+    columns.times[place] = outline.saidAt ?? Number.NaN;
+    columns.days[place] = outline.day;
+    columns.tokens[place] = outline.tokens;
+    columns.hasDates[place] = Number(outline.hasDates);
+    columns.kinds[place] = numberOf(outline.kind);
+    columns.conversations[place] = numberOf(outline.conversationId);
+    columns.speakers[place] = numberOf(outline.speaker);
+    columns.roles[place] = numberOf(outline.role);
+  }
+  const named = [columns.kinds, columns.conversations, columns.speakers, columns.roles];
+  const used = names.map((name, number) => (named.some((column) => column.includes(number)) ? name : ""));
+  return Sections.join([...Object.values(columns), Buffer.from(JSON.stringify(used))]);
+}
 
 /** The outlines of a block's records, in columns. A string is a number into one list of names. */
 export class Outlines {
-  readonly seqs: Float64Array;
-  readonly #times: Float64Array;
-  readonly #days: Int32Array;
-  readonly #tokens: Uint32Array;
-  readonly #hasDates: Uint8Array;
-  readonly #kinds: Uint16Array;
-  readonly #conversations: Uint16Array;
-  readonly #speakers: Uint16Array;
-  readonly #roles: Uint16Array;
+  readonly #columns: Columns;
   readonly #names: string[];
 
   static pack(records: readonly MemoryRecord[]): Uint8Array {
-    const columns = COLUMN_BYTES.map((bytes) => new Uint8Array(bytes * records.length));
-    return new Outlines(Sections.join([...columns, Buffer.from('[""]')])).with(records.entries());
+    const columns = columnsFrom(
+      (Kind) => new Kind(new ArrayBuffer(records.length * Kind.BYTES_PER_ELEMENT), 0, records.length),
+    );
+    return packWith(columns, [""], records.entries());
   }
 
   constructor(private readonly bytes: Uint8Array) {
     const sections = new Sections(bytes);
-    this.seqs = sections.take(Float64Array);
-    this.#times = sections.take(Float64Array);
-    this.#days = sections.take(Int32Array);
-    this.#tokens = sections.take(Uint32Array);
-    this.#hasDates = sections.take(Uint8Array);
-    this.#kinds = sections.take(Uint16Array);
-    this.#conversations = sections.take(Uint16Array);
-    this.#speakers = sections.take(Uint16Array);
-    this.#roles = sections.take(Uint16Array);
+    this.#columns = columnsFrom((Kind) => sections.take(Kind));
     this.#names = JSON.parse(sections.takeBuffer().toString());
   }
 
+  get seqs(): Float64Array {
+    return this.#columns.seqs;
+  }
+
   at(place: number): Outline {
-    const time = this.#times[place] as number;
+    const { seqs, times, days, tokens, hasDates, kinds, conversations, speakers, roles } = this.#columns;
+    const time = times[place] as number;
     return {
-      kind: this.#names[this.#kinds[place] as number] as Outline["kind"],
-      seq: this.seqs[place] as number,
+      kind: this.#names[kinds[place] as number] as Outline["kind"],
+      seq: seqs[place] as number,
       saidAt: Number.isNaN(time) ? undefined : time,
-      day: this.#days[place] as number,
-      tokens: this.#tokens[place] as number,
-      conversationId: this.#names[this.#conversations[place] as number] as string,
-      speaker: this.#names[this.#speakers[place] as number] as string,
-      role: (this.#names[this.#roles[place] as number] || undefined) as Outline["role"],
-      hasDates: this.#hasDates[place] === 1,
+      day: days[place] as number,
+      tokens: tokens[place] as number,
+      conversationId: this.#names[conversations[place] as number] as string,
+      speaker: this.#names[speakers[place] as number] as string,
+      role: (this.#names[roles[place] as number] || undefined) as Outline["role"],
+      hasDates: hasDates[place] === 1,
     };
   }
 
-  /** Packed with other records in some places. A name that no record has any more is left blank. */
+  /** Packed with other records in some places. */
   with(successors: Iterable<[place: number, record: MemoryRecord]>): Uint8Array {
-    const next = new Outlines(this.bytes.slice());
-    const numbers = new Map(next.#names.map((name, number) => [name, number]));
-    const numberOf = (name = ""): number =>
-      numbers.get(name) ?? (numbers.set(name, next.#names.push(name) - 1).get(name) as number);
-    for (const [place, record] of successors) next.#put(place, outlineOf(record), numberOf);
-    const named = [next.#kinds, next.#conversations, next.#speakers, next.#roles];
-    const names = next.#names.map((name, number) => (named.some((column) => column.includes(number)) ? name : ""));
-    const columns = [next.seqs, next.#times, next.#days, next.#tokens, next.#hasDates, ...named];
-    return Sections.join([...columns, Buffer.from(JSON.stringify(names))]);
-  }
-
-  #put(place: number, outline: Outline, numberOf: (name?: string) => number): void {
-    this.seqs[place] = outline.seq;
-    this.#times[place] = outline.saidAt ?? Number.NaN;
-    this.#days[place] = outline.day;
-    this.#tokens[place] = outline.tokens;
-    this.#hasDates[place] = Number(outline.hasDates);
-    this.#kinds[place] = numberOf(outline.kind);
-    this.#conversations[place] = numberOf(outline.conversationId);
-    this.#speakers[place] = numberOf(outline.speaker);
-    this.#roles[place] = numberOf(outline.role);
+    const copy = new Outlines(this.bytes.slice());
+    return packWith(copy.#columns, copy.#names, successors);
   }
 }

@@ -12,6 +12,8 @@ interface Part {
   offset: number;
   /** In records. */
   size: number;
+  /** By place, counted when first asked for. */
+  newKeys: Uint16Array | undefined;
 }
 
 /** One listing's postings in a run of blocks. */
@@ -20,8 +22,6 @@ export class PackedLists {
   readonly #groups: KeyDirectory;
   /** By block. */
   readonly #parts: Part[] = [];
-  /** By block and then by place, counted when first asked for. */
-  readonly #newKeys: (Uint16Array | undefined)[] = [];
 
   /** Of the groups that have lately been asked for. */
   readonly #keysIn = new Map<string, ReadonlySet<string>>();
@@ -50,8 +50,12 @@ export class PackedLists {
     this.#keys.add(postings);
     this.#groups.add(groups);
     this.#keysIn.clear();
-    this.#newKeys.push(undefined);
-    this.#parts.push({ postings, offset: firstDoc << (this.listing.markBits ?? 0), size: block.size });
+    this.#parts.push({
+      postings,
+      offset: firstDoc << (this.listing.markBits ?? 0),
+      size: block.size,
+      newKeys: undefined,
+    });
   }
 
   /** Takes an amended block that has gained no key. */
@@ -60,7 +64,7 @@ export class PackedLists {
     this.#keys.replace(number, postings, change.postings.emptied);
     this.#groups.replace(number, groups, change.groups.emptied);
     this.#keysIn.clear();
-    this.#newKeys.fill(undefined, number);
+    for (const part of this.#parts.slice(number)) part.newKeys = undefined;
     (this.#parts[number] as Part).postings = postings;
   }
 
@@ -109,13 +113,14 @@ export class PackedLists {
 
   /** How many keys a record was the first to have. */
   newKeysAt(block: number, place: number): number {
-    this.#newKeys[block] ??= this.#countNewKeys(block);
-    return this.#newKeys[block][place] ?? 0;
+    const part = this.#parts[block] as Part;
+    part.newKeys ??= this.#countNewKeys(block, part.size);
+    return part.newKeys[place] ?? 0;
   }
 
-  #countNewKeys(block: number): Uint16Array {
+  #countNewKeys(block: number, size: number): Uint16Array {
     const { markBits = 0 } = this.listing;
-    const counts = new Uint16Array(this.#parts[block]?.size ?? 0);
+    const counts = new Uint16Array(size);
     this.#keys.visitFirsts(block, (table, row) => (counts[table.firstAt(row) >>> markBits] as number)++);
     return counts;
   }
