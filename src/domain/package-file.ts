@@ -14,14 +14,17 @@ function missing(name: string): MemoryError {
   });
 }
 
+let root: string | undefined;
+
 function pathOf(relativePath: string): string {
   // Bundlers rewrite an imported `createRequire`, so that `resolve` gives a module's number and not its path.
   const { createRequire } = process.getBuiltinModule("node:module");
   try {
-    return join(dirname(createRequire(import.meta.url).resolve("#package")), relativePath);
+    root ??= dirname(createRequire(import.meta.url).resolve("#package"));
   } catch {
     throw missing(relativePath);
   }
+  return join(root, relativePath);
 }
 
 /** The path of a file that ships with the package. Add each such file to traced-files.cjs. */
