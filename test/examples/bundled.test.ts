@@ -6,7 +6,7 @@ import { expect, test } from "@jest/globals";
 import { build, type Format } from "esbuild";
 import { tempFolder } from "../support/memories.js";
 
-/** It reads every kind of file that the package ships. So many turns fill a block, which needs the index's version. */
+/** It uses vectors, an LLM and the rules, which each read files. So many turns fill a block, which needs the index's version. */
 const APP = `
 import { openMemory } from "eventmem";
 import { FakeEmbedder, FakeLlm } from "eventmem/testing";
